@@ -1,0 +1,22 @@
+// Boardmill solves puzzle boards in bulk and writes the results to Parquet.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(rootCommand())) }
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:     "boardmill",
+		Short:   "Solve puzzle boards in bulk and write the results to Parquet",
+		Example: "  boardmill generate omok -n 1000 | boardmill solve -o omok.parquet",
+	}
+	root.AddCommand()
+	return root
+}
