@@ -1,0 +1,105 @@
+package bishop
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// A largeMatcher matches a board of any size, with sets of anti-diagonals as rows of words.
+type largeMatcher struct {
+	words        int
+	edges        []uint64 // per diagonal
+	free, unseen []uint64
+	owner        []int32
+	waiting      []int32
+}
+
+func (m *largeMatcher) match(b solver.Board) int {
+	diagonals := 2*b.Rows - 1
+	m.words = (diagonals + 63) / 64
+	m.edges = filled(m.edges, diagonals*m.words, 0)
+	m.free = filled(m.free, m.words, ^uint64(0))
+	m.owner = slices.Grow(m.owner[:0], diagonals)[:diagonals]
+	m.findEdges(b)
+
+	m.waiting = m.waiting[:0]
+	for i := range diagonals {
+		diagonal := int32(i / 2) // the shortest first, from both corners
+		if i%2 == 1 {
+			diagonal = int32(diagonals - 1 - i/2)
+		}
+		if !m.takeFree(diagonal) {
+			m.waiting = append(m.waiting, diagonal)
+		}
+	}
+	// A round finds paths that share no anti-diagonal. One that finds none proves the maximum.
+	for before := -1; before != len(m.waiting); {
+		before = len(m.waiting)
+		m.unseen = filled(m.unseen, m.words, ^uint64(0))
+		m.waiting = slices.DeleteFunc(m.waiting, m.augment)
+	}
+	return diagonals - len(m.waiting)
+}
+
+// findEdges works in bands of rows, so that the diagonals' cells stay in the cache.
+func (m *largeMatcher) findEdges(b solver.Board) {
+	const band = 32
+	side := b.Rows
+	for top := 0; top < side; top += band {
+		bottom := min(top+band, side)
+		for offset := 1 - bottom; offset < side-top; offset++ { // col - row
+			edges := m.edgesOf(int32(offset + side - 1))
+			first, last := max(top, -offset), min(bottom, side-offset)
+			var open uint64
+			for row := last - 1; row >= first; row-- {
+				open = open<<2 | uint64(b.Cells[row*(side+1)+offset]&1)
+			}
+			anti := 2*first + offset
+			edges[anti/64] |= open << (anti % 64)
+			if carry := open >> (64 - anti%64); carry != 0 {
+				edges[anti/64+1] |= carry
+			}
+		}
+	}
+}
+
+func (m *largeMatcher) edgesOf(diagonal int32) []uint64 {
+	return m.edges[int(diagonal)*m.words:][:m.words]
+}
+
+func (m *largeMatcher) takeFree(diagonal int32) bool {
+	for w, edges := range m.edgesOf(diagonal) {
+		if choices := edges & m.free[w]; choices != 0 {
+			m.free[w] &^= choices & -choices
+			m.owner[64*w+bits.TrailingZeros64(choices)] = diagonal
+			return true
+		}
+	}
+	return false
+}
+
+func (m *largeMatcher) augment(diagonal int32) bool {
+	if m.takeFree(diagonal) {
+		return true
+	}
+	for w, edges := range m.edgesOf(diagonal) {
+		for choices := edges & m.unseen[w]; choices != 0; choices = edges & m.unseen[w] {
+			m.unseen[w] &^= choices & -choices
+			if anti := 64*w + bits.TrailingZeros64(choices); m.augment(m.owner[anti]) {
+				m.owner[anti] = diagonal
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func filled(words []uint64, n int, word uint64) []uint64 {
+	words = slices.Grow(words[:0], n)[:n]
+	for i := range words {
+		words[i] = word
+	}
+	return words
+}

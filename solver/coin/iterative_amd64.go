@@ -1,0 +1,21 @@
+//go:build !purego
+
+package coin
+
+import "github.com/boardmill/boardmill/solver/internal/clean"
+
+func fillRow(grid []uint32, at int, text []byte, n int) int {
+	if !clean.HasAVX2 || len(text) < n+rowSlack {
+		return fillRowPortable(grid, at, text, n)
+	}
+	return fillRowAVX2(&grid[at:][:n+rowSlack][0], at, &text[0], n)
+}
+
+func search(grid, path []uint32, stride int, entry uint32) int32 {
+	return searchPortable(grid, path, stride, entry)
+}
+
+// fillRowAVX2 is fillRowPortable, eight cells a step.
+//
+//go:noescape
+func fillRowAVX2(row *uint32, at int, text *byte, n int) int

@@ -1,0 +1,109 @@
+// Package omok finds who has exactly five stones in a line (BOJ 2615).
+package omok
+
+import (
+	"strconv"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/grid"
+	"github.com/boardmill/boardmill/solver/internal/fives"
+)
+
+const (
+	minSide   = 5
+	judgeSide = 19
+)
+
+const (
+	sizeColumn = iota
+	winnerColumn
+	rowColumn
+	colColumn
+	directionColumn
+	bothColumn
+	overlineColumn
+	blackColumn
+	whiteColumn
+	columnCount
+)
+
+// Puzzle returns omok.
+func Puzzle() *solver.Puzzle {
+	return &solver.Puzzle{
+		Name:    "omok",
+		Summary: "who has exactly five stones in a line?",
+		Format: &grid.Format{
+			Shape: grid.Square, Symbols: "012", Spellings: []string{".XO", ".BW", "-XO", "_XO", "+XO", "-BW", "_BW"},
+			Empty: '0', Spaced: true, MinSide: minSide, MaxSide: fives.MaxSide,
+		},
+		Columns: []solver.Column{
+			sizeColumn:      {Name: "size", Type: solver.Int32},
+			winnerColumn:    {Name: "winner", Type: solver.Enum, Values: []string{fives.None: "none", fives.Black: "black", fives.White: "white"}},
+			rowColumn:       {Name: "five_row", Type: solver.Int32, Nullable: true},
+			colColumn:       {Name: "five_col", Type: solver.Int32, Nullable: true},
+			directionColumn: {Name: "direction", Type: solver.Enum, Nullable: true, Values: fives.DirectionNames},
+			bothColumn:      {Name: "both_have_five", Type: solver.Bool},
+			overlineColumn:  {Name: "overline", Type: solver.Bool},
+			blackColumn:     {Name: "black_stones", Type: solver.Int32},
+			whiteColumn:     {Name: "white_stones", Type: solver.Int32},
+		},
+		Variants: append(vectorVariants(),
+			solver.Variant{Name: "bitboard", Summary: "a word a row, runs by shifts", New: newBitboard},
+			solver.Variant{Name: "iterative", Summary: "a direction table and loops", New: func() solver.Solver { return iterative{} }},
+			solver.Variant{Name: "recursive", Summary: "a recursive walk per stone and direction", New: func() solver.Solver { return recursive{} }},
+		),
+		Answer:  answer,
+		Kinds:   kinds(),
+		MinSize: minSide, MaxSize: fives.MaxSide,
+	}
+}
+
+func addRow(out *solver.Batch, side int, v fives.Verdict, black, white int) {
+	c := (*[columnCount]solver.Vector)(out.Columns)
+	row, col, direction := int32(v.First.Row+1), int32(v.First.Col+1), uint8(v.First.Direction)
+	if v.First.Colour == fives.None {
+		row, col, direction = solver.NullInt32, solver.NullInt32, solver.NullCode
+	}
+	c[sizeColumn].AddInt32(int32(side))
+	c[winnerColumn].AddCode(uint8(v.First.Colour))
+	c[rowColumn].AddInt32(row)
+	c[colColumn].AddInt32(col)
+	c[directionColumn].AddCode(direction)
+	c[bothColumn].AddBool(v.Both)
+	c[overlineColumn].AddBool(v.Overline)
+	c[blackColumn].AddInt32(int32(black))
+	c[whiteColumn].AddInt32(int32(white))
+}
+
+func answer(dst []byte, rows *solver.Batch, row int) []byte {
+	winner := rows.Columns[winnerColumn].Codes[row]
+	dst = append(dst, '0'+winner, '\n')
+	if fives.Colour(winner) == fives.None {
+		return dst
+	}
+	dst = append(strconv.AppendInt(dst, int64(rows.Columns[rowColumn].Int32s[row]), 10), ' ')
+	return append(strconv.AppendInt(dst, int64(rows.Columns[colColumn].Int32s[row]), 10), '\n')
+}
+
+// holds reports whether a point is on the board and has that cell.
+func holds(b *solver.Board, row, col int, cell byte) bool {
+	return uint(row) < uint(b.Rows) && uint(col) < uint(b.Cols) && b.Cells[row*b.Cols+col] == cell
+}
+
+// A tally gathers the result of a scan that measures each run from its first stone.
+type tally struct {
+	fives.Verdict
+	stones [3]int // by colour
+}
+
+func (t *tally) addRun(length int, cell byte, direction, row, col int) {
+	if length == 5 {
+		t.Add(fives.Five{Colour: fives.Colour(cell - '0'), Direction: fives.Direction(direction), Row: row, Col: col})
+	} else if length > 5 {
+		t.Overline = true
+	}
+}
+
+func (t *tally) addTo(out *solver.Batch, side int) {
+	addRow(out, side, t.Verdict, t.stones[fives.Black], t.stones[fives.White])
+}

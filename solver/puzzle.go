@@ -1,0 +1,164 @@
+// Package solver says what a puzzle is.
+//
+// A [Puzzle] is data: a [Format] that reads and writes its boards, the [Column]s of its result,
+// the [Variant]s that solve a board into a [Batch], and the [Kind]s of board that it can generate.
+// A puzzle knows nothing of files, Parquet or the terminal, and starts no goroutine.
+// Package grid has a ready Format for boards made of cells; package all has the built-in puzzles.
+package solver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Puzzle describes one puzzle. Write it with field names: optional fields may be added.
+// It must not change once it is in use.
+type Puzzle struct {
+	Name    string // lower-case letters, digits and hyphens; it names the table
+	Summary string
+	Format  Format
+	Columns []Column
+	// Variants holds at least one way to solve a board. The first is the default.
+	Variants []Variant
+	// Answer appends the judge's output for one row, with its final newline.
+	Answer func(dst []byte, rows *Batch, row int) []byte
+
+	// The rest is optional.
+
+	Options []Option
+	// Kinds holds the generators. The first is the default.
+	Kinds []Kind
+	// MinSize and MaxSize bound the size that a Kind can be asked for.
+	MinSize, MaxSize int
+}
+
+// A Board is Rows×Cols cells in reading order, each the byte that the judge's text has for it.
+// A puzzle whose boards are no grids keeps in Cells whatever its Format and Variants agree on.
+type Board struct {
+	Rows, Cols int
+	Cells      []byte
+}
+
+// Reset makes b a board of equal cells, in the memory that it has.
+func (b *Board) Reset(rows, cols int, cell byte) {
+	b.Rows, b.Cols = rows, cols
+	b.Cells = slices.Grow(b.Cells[:0], rows*cols)[:rows*cols]
+	for i := range b.Cells {
+		b.Cells[i] = cell
+	}
+}
+
+// Clone returns a copy that shares no memory with b.
+func (b Board) Clone() Board {
+	b.Cells = slices.Clone(b.Cells)
+	return b
+}
+
+// A Variant is one method of solving a puzzle.
+type Variant struct {
+	Name    string
+	Summary string
+	// Flaw, if not empty, says which boards this variant is known to get wrong.
+	Flaw string
+	// MaxCells, if not 0, is the largest board that the method can finish.
+	MaxCells int
+	// New returns a Solver with scratch space of its own.
+	New func() Solver
+}
+
+// Check returns the fault of a board that is too large for v, and nil for any other.
+func (v *Variant) Check(b Board) *Fault {
+	if v.MaxCells == 0 || b.Rows*b.Cols <= v.MaxCells {
+		return nil
+	}
+	return Faultf(TooLarge, "a board of %d cells; expected at most %d for the variant %s", b.Rows*b.Cols, v.MaxCells, v.Name)
+}
+
+// A Solver solves boards one after another, on one goroutine.
+type Solver interface {
+	// Solve adds one value to every column of out. The board is one that the puzzle's Format
+	// or Kinds gave; Solve neither changes nor keeps it.
+	Solve(b Board, out *Batch)
+}
+
+// A CleanSolver is a Solver with a fast path that solves straight from the text.
+// It must give exactly what the Reader and Solve give together.
+type CleanSolver interface {
+	Solver
+	// SolveClean solves the boards at the start of text, up to the first that begins at or
+	// after limit, that text does not hold whole, or that is in any way unusual. It adds each
+	// board's line to out.Lines, where text begins at line. It returns the bytes that it took
+	// and the line that follows them.
+	SolveClean(text []byte, limit int, line int64, out *Batch) (size int, nextLine int64)
+}
+
+// An Option is a setting that changes how a puzzle's input is read.
+type Option struct {
+	Name    string
+	Summary string
+	// Check returns an error for a value that the option does not take.
+	Check func(value string) error
+}
+
+// Options holds the values of the options that were set, by name.
+type Options map[string]string
+
+// Variant returns the variant of that name, or the default for "".
+func (p *Puzzle) Variant(name string) (*Variant, error) {
+	return pick(p.Variants, func(v *Variant) string { return v.Name }, name, "variant of "+p.Name)
+}
+
+// Kind returns the kind of that name, or the default for "".
+func (p *Puzzle) Kind(name string) (*Kind, error) {
+	return pick(p.Kinds, func(k *Kind) string { return k.Name }, name, "kind of "+p.Name)
+}
+
+// Parse reads one board from its text.
+func (p *Puzzle) Parse(text []byte, options Options) (Board, error) {
+	board, fault := p.Format.NewReader(Source{Options: options}).Parse(text)
+	if fault != nil {
+		return Board{}, fault
+	}
+	return board, nil
+}
+
+// Solve solves one board with the named variant, or the default for "", and returns its row.
+func (p *Puzzle) Solve(b Board, variant string) (*Batch, error) {
+	v, err := p.Variant(variant)
+	if err != nil {
+		return nil, err
+	}
+	if fault := v.Check(b); fault != nil {
+		return nil, fault
+	}
+	out := NewBatch(p.Columns)
+	v.New().Solve(b, out)
+	return out, nil
+}
+
+// A Registry is the set of puzzles that a program knows.
+type Registry []*Puzzle
+
+// Find returns the puzzle of that name.
+func (r Registry) Find(name string) (*Puzzle, error) {
+	found, err := pick(r, func(p **Puzzle) string { return (*p).Name }, name, "puzzle")
+	if err != nil {
+		return nil, err
+	}
+	return *found, nil
+}
+
+func pick[T any](items []T, nameOf func(*T) string, name, what string) (*T, error) {
+	var names []string
+	for i := range items {
+		if name == "" || nameOf(&items[i]) == name {
+			return &items[i], nil
+		}
+		names = append(names, nameOf(&items[i]))
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("there is no %s", what)
+	}
+	return nil, fmt.Errorf("%q is no %s; expected one of %s", name, what, strings.Join(names, ", "))
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package stones
+
+func (t *tally) addBlocks(cells []byte) bool { return t.addBlocksPortable(cells) }

@@ -1,0 +1,79 @@
+// Package tictactoe tells whether a board can be the final position of a game (BOJ 7682).
+package tictactoe
+
+import (
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/grid"
+)
+
+const cells = 9
+
+const (
+	validColumn = iota
+	reasonColumn
+	xColumn
+	oColumn
+	columnCount
+)
+
+// A reason says why a board is or is not final. The first that applies counts.
+type reason uint8
+
+const (
+	badCount reason = iota
+	bothWin
+	playedOn
+	xWins
+	oWins
+	draw
+	unfinished
+)
+
+func (r reason) valid() bool { return r-xWins <= draw-xWins }
+
+// Puzzle returns tic-tac-toe.
+func Puzzle() *solver.Puzzle {
+	return &solver.Puzzle{
+		Name:    "tictactoe",
+		Summary: "can this be the final position of a game?",
+		Format: &grid.Format{
+			Shape: grid.Line, Symbols: "XO.", Spellings: []string{"XOb", "XO-", "XO_"},
+			Empty: '.', MinSide: cells, MaxSide: cells, Fold: 3, Closing: "end",
+		},
+		Columns: []solver.Column{
+			validColumn: {Name: "valid", Type: solver.Bool},
+			reasonColumn: {Name: "reason", Type: solver.Enum, Values: []string{
+				badCount: "bad_count", bothWin: "both_win", playedOn: "played_on",
+				xWins: "x_wins", oWins: "o_wins", draw: "draw", unfinished: "unfinished",
+			}},
+			xColumn: {Name: "x_marks", Type: solver.Int32},
+			oColumn: {Name: "o_marks", Type: solver.Int32},
+		},
+		Variants: []solver.Variant{
+			{Name: "table", Summary: "one look-up", New: func() solver.Solver { return table{verdicts()} }},
+			{Name: "rules", Summary: "count marks and lines", New: func() solver.Solver { return rules{} }},
+		},
+		Answer:  answer,
+		Kinds:   kinds(),
+		MinSize: 3, MaxSize: 3,
+	}
+}
+
+// A verdict is one row of the result.
+type verdict struct {
+	valid  uint8
+	reason reason
+	x, o   uint8
+}
+
+func addRow(out *solver.Batch, v verdict) {
+	c := (*[columnCount]solver.Vector)(out.Columns)
+	c[validColumn].AddCode(v.valid)
+	c[reasonColumn].AddCode(uint8(v.reason))
+	c[xColumn].AddInt32(int32(v.x))
+	c[oColumn].AddInt32(int32(v.o))
+}
+
+func answer(dst []byte, rows *solver.Batch, row int) []byte {
+	return append(dst, "invalid\n"[2*rows.Columns[validColumn].Codes[row]:]...)
+}
