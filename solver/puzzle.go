@@ -31,6 +31,7 @@ type Puzzle struct {
 	Kinds []Kind
 	// MinSize and MaxSize bound the size that a Kind can be asked for.
 	MinSize, MaxSize int
+	Capabilities
 }
 
 // A Board is Rows×Cols cells in reading order, each the byte that the judge's text has for it.

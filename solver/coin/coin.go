@@ -48,6 +48,8 @@ func Puzzle() *solver.Puzzle {
 		Answer:  answer,
 		Kinds:   kinds(),
 		MinSize: 1, MaxSize: maxSide,
+
+		Capabilities: capabilities(),
 	}
 }
 

@@ -13,6 +13,8 @@ func kinds() []solver.Kind {
 		{Name: "overlines", Summary: "sixes, elevens, and fives that share a line or a stone with them", Generate: planted(plantOverline, 0, 15)},
 		{Name: "edges", Summary: "fives and fours that touch an edge, or go on in the next row", Generate: planted(plantAtEdge, 0, 30)},
 		{Name: "crowded", Summary: "nearly full boards, the worst case of a scan", Generate: planted(plantOutcome, 300, 400)},
+		{Name: "six-and-five", Summary: "a six and a true five in one line", Generate: planted(plantSixAndFive, 0, 15)},
+		{Name: "elevens", Summary: "a run of ten to twelve, whose tail is no five", Generate: planted(plantEleven, 0, 15)},
 	}
 }
 
@@ -111,17 +113,26 @@ func plantOutcome(r *solver.Rand, b *solver.Board) {
 	}
 }
 
+func plantSixAndFive(r *solver.Rand, b *solver.Board) {
+	cell, space, first := anyStone(r), r.Between(1, 3), r.Between(5, 6)
+	s := randomStroke(r, b.Rows, anyDirection(r), 11+space)
+	s.draw(b, first, cell)
+	s.from(first+space).draw(b, 11-first, cell)
+}
+
+// plantEleven lays a long run, whose tail is a five if its first six are erased.
+func plantEleven(r *solver.Rand, b *solver.Board) {
+	length := [...]int{10, 11, 11, 12}[r.Below(4)]
+	randomStroke(r, b.Rows, anyDirection(r), length).draw(b, length, anyStone(r))
+}
+
 func plantOverline(r *solver.Rand, b *solver.Board) {
 	cell := anyStone(r)
 	switch r.Below(5) {
-	case 0: // a six and a five in one line
-		space, first := r.Between(1, 3), r.Between(5, 6)
-		s := randomStroke(r, b.Rows, anyDirection(r), 11+space)
-		s.draw(b, first, cell)
-		s.from(first+space).draw(b, 11-first, cell)
-	case 1: // a long run, whose tail is a five if its first six are erased
-		length := r.Between(10, 12)
-		randomStroke(r, b.Rows, anyDirection(r), length).draw(b, length, cell)
+	case 0:
+		plantSixAndFive(r, b)
+	case 1:
+		plantEleven(r, b)
 	case 2: // a rising six, which a scan from the top meets at its end
 		randomStroke(r, b.Rows, fives.Rising, 6).draw(b, 6, cell)
 	case 3: // a five that shares a stone with a six

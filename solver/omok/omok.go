@@ -55,6 +55,8 @@ func Puzzle() *solver.Puzzle {
 		Answer:  answer,
 		Kinds:   kinds(),
 		MinSize: minSide, MaxSize: fives.MaxSide,
+
+		Capabilities: capabilities(),
 	}
 }
 

@@ -61,6 +61,8 @@ func Puzzle() *solver.Puzzle {
 		Answer:  answer,
 		Kinds:   kinds(),
 		MinSize: 1, MaxSize: maxLength,
+
+		Capabilities: capabilities(),
 	}
 }
 

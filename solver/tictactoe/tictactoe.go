@@ -56,6 +56,8 @@ func Puzzle() *solver.Puzzle {
 		Answer:  answer,
 		Kinds:   kinds(),
 		MinSize: 3, MaxSize: 3,
+
+		Capabilities: capabilities(),
 	}
 }
 

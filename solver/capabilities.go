@@ -1,0 +1,107 @@
+package solver
+
+import "iter"
+
+// Capabilities holds what a puzzle may offer beyond solving. Each is optional, and says what
+// happens without it. The functions are safe for concurrent use, and neither change nor keep a Board.
+// Where one takes rows and a row, that is the board's result.
+type Capabilities struct {
+	// Witness gives evidence for answers. Without it no answer has any.
+	Witness *Witness
+	// Canonical appends a form that two boards share exactly if a symmetry of the puzzle maps one
+	// to the other. Data sets take their ids from it, so it must never change.
+	// Without it the form is the board's text.
+	Canonical func(dst []byte, b Board) []byte
+	// Family appends a key that boards share if they belong in the same split of a data set.
+	// Without it each board is on its own.
+	Family func(dst []byte, b Board) []byte
+	// Question returns the text that goes before a board so that the judge's output is the only
+	// right reply: the rules, the board's format and any tie-break. Without it the Summary is used.
+	Question func(b Board) string
+	// Judge describes the inputs that other programs are written for.
+	Judge Judge
+	// Shrink yields simpler boards than b, the boldest steps first. Each is a board that the Format
+	// reads, in memory of its own, and no chain of them leads back. Without it boards stay as they are.
+	Shrink func(b Board) iter.Seq[Board]
+	// Draw returns a picture of a board with its witness. Without it the board's text is shown.
+	Draw func(b Board, rows *Batch, row int) Picture
+	// Outcome names the column that sorts boards into classes. Without it that is the first
+	// Enum or Bool column, or else the last column.
+	Outcome string
+	// Places tells where on the board results lie, for a report's map.
+	Places *Places
+}
+
+// A Witness is short evidence for an answer, as JSON.
+type Witness struct {
+	// Summary says what the JSON holds and what it proves.
+	Summary string
+	// Append appends the witness of a board, or nothing if its answer has none.
+	Append func(dst []byte, b Board, rows *Batch, row int) []byte
+	// Check returns an error unless the witness supports the answer, or is empty for an answer
+	// that has none. It gets the judge's text of both, so that it need share no code with a solver.
+	Check func(board, answer string, witness []byte) error
+}
+
+// A Judge describes the inputs of a puzzle's judge. The zero value takes any one board an input.
+type Judge struct {
+	// Promises reports whether the judge could give that board. It may be nil.
+	Promises func(b Board) bool
+	// Boards, if above 1, is how many boards to put in one input.
+	Boards int
+	// Cells, if not 0, bounds the cells of the boards that share an input.
+	Cells int
+}
+
+// Places locates results on square boards.
+type Places struct {
+	Title string
+	// Append appends the points of one row's result, and returns the side of its board.
+	Append func(dst []Point, rows *Batch, row int) (points []Point, side int)
+}
+
+// A Point is a cell of a board, counted from 0 at the top left.
+type Point struct{ Row, Col int }
+
+// A Picture says what a board looks like, in a terminal or on a page.
+type Picture struct {
+	Rows, Cols int
+	// Figure returns what stands at a point. It is valid as long as the Board is.
+	Figure func(at Point) Figure
+	// Marks holds the cells of the witness.
+	Marks []Point
+	// Joined tells that each mark leads to the next.
+	Joined bool
+	// Caption gives the result in words.
+	Caption string
+}
+
+// A Figure is the look of one cell.
+type Figure struct {
+	Look   Look
+	Symbol rune
+	// Move, if not 0, is the number of the move that put it there.
+	Move int
+}
+
+// A Look is a way to draw a cell. Plain text shows the Symbol alone, whatever the Look.
+type Look uint8
+
+// The looks of a Figure.
+const (
+	Vacant     Look = iota // an empty cell
+	Closed                 // a cell that nothing can stand on
+	Lettered               // its Symbol
+	BlackStone             // a black disc
+	WhiteStone             // a white disc
+)
+
+// OutcomeColumn returns the index of the column that sorts boards into classes.
+func (p *Puzzle) OutcomeColumn() int {
+	for i, column := range p.Columns {
+		if column.Name == p.Outcome || p.Outcome == "" && (column.Type == Enum || column.Type == Bool) {
+			return i
+		}
+	}
+	return len(p.Columns) - 1
+}

@@ -1,0 +1,30 @@
+package fives
+
+import "github.com/boardmill/boardmill/solver"
+
+// Columns says which columns of a result hold the board's side and its five.
+type Columns struct{ Size, Row, Col, Direction int }
+
+// AppendCells appends the five's cells from its first, or none if the row has no five.
+// It also returns the board's side.
+func (c Columns) AppendCells(dst []solver.Point, rows *solver.Batch, row int) ([]solver.Point, int) {
+	side := int(rows.Columns[c.Size].Int32s[row])
+	if rows.Columns[c.Direction].IsNull(row) {
+		return dst, side
+	}
+	step := Steps[rows.Columns[c.Direction].Codes[row]]
+	top, left := int(rows.Columns[c.Row].Int32s[row])-1, int(rows.Columns[c.Col].Int32s[row])-1
+	for i := range 5 {
+		dst = append(dst, solver.Point{Row: top + i*step.Row, Col: left + i*step.Col})
+	}
+	return dst, side
+}
+
+// Figure returns the look of a point that holds c.
+func (c Colour) Figure() solver.Figure {
+	return [...]solver.Figure{
+		None:  {Look: solver.Vacant, Symbol: '.'},
+		Black: {Look: solver.BlackStone, Symbol: 'B'},
+		White: {Look: solver.WhiteStone, Symbol: 'W'},
+	}[c]
+}

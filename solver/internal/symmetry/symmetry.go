@@ -1,0 +1,63 @@
+// Package symmetry finds the canonical form of a grid: of the images under its symmetries, the one
+// with the fewest rows, and among those the first in byte order. The form is "ROWSxCOLS:" and the cells.
+package symmetry
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// An image reads a board's cells from one corner.
+type image struct{ rows, cols, corner, down, right int }
+
+// Square appends the form of a square board under its four rotations and four reflections.
+func Square(dst []byte, b solver.Board) []byte {
+	n := b.Cols
+	topRight, bottomLeft, bottomRight := n-1, n*(n-1), n*n-1
+	return appendLeast(dst, b.Cells,
+		image{n, n, 0, n, 1}, image{n, n, 0, 1, n},
+		image{n, n, topRight, n, -1}, image{n, n, topRight, -1, n},
+		image{n, n, bottomLeft, -n, 1}, image{n, n, bottomLeft, 1, -n},
+		image{n, n, bottomRight, -n, -1}, image{n, n, bottomRight, -1, -n})
+}
+
+// Transposed appends the form of a board under the exchange of rows and columns.
+func Transposed(dst []byte, b solver.Board) []byte {
+	return appendLeast(dst, b.Cells, image{b.Rows, b.Cols, 0, b.Cols, 1}, image{b.Cols, b.Rows, 0, 1, b.Cols})
+}
+
+func appendLeast(dst, cells []byte, images ...image) []byte {
+	least := images[0]
+	for _, other := range images[1:] {
+		if other.before(least, cells) {
+			least = other
+		}
+	}
+	dst = append(strconv.AppendInt(dst, int64(least.rows), 10), 'x')
+	dst = append(strconv.AppendInt(dst, int64(least.cols), 10), ':')
+	dst = slices.Grow(dst, len(cells))
+	for row := range least.rows {
+		for col := range least.cols {
+			dst = append(dst, least.at(cells, row, col))
+		}
+	}
+	return dst
+}
+
+func (m image) at(cells []byte, row, col int) byte { return cells[m.corner+row*m.down+col*m.right] }
+
+func (m image) before(other image, cells []byte) bool {
+	if m.rows != other.rows {
+		return m.rows < other.rows
+	}
+	for row := range m.rows {
+		for col := range m.cols {
+			if mine, theirs := m.at(cells, row, col), other.at(cells, row, col); mine != theirs {
+				return mine < theirs
+			}
+		}
+	}
+	return false
+}
