@@ -5,6 +5,7 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/bishop"
 	"github.com/boardmill/boardmill/solver/coin"
+	"github.com/boardmill/boardmill/solver/gomoku"
 	"github.com/boardmill/boardmill/solver/omok"
 	"github.com/boardmill/boardmill/solver/stones"
 	"github.com/boardmill/boardmill/solver/tictactoe"
@@ -18,5 +19,6 @@ func Puzzles() solver.Registry {
 		bishop.Puzzle(),
 		stones.Puzzle(),
 		coin.Puzzle(),
+		gomoku.Puzzle(),
 	}
 }

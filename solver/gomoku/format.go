@@ -1,0 +1,53 @@
+package gomoku
+
+import (
+	"strconv"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/fives"
+)
+
+// format implements [solver.Format].
+type format struct{}
+
+func (format) NewReader(src solver.Source) solver.Reader { return &reader{source: sourceOf(src)} }
+
+func (format) Frame(int64) (before, after string) { return "", "" }
+
+// Append appends a game as one line of SGF, without its players and recorded result.
+func (format) Append(dst []byte, b solver.Board) []byte {
+	g := gameOf(b)
+	dst = strconv.AppendInt(append(dst, "(;FF[4]GM[4]SZ["...), int64(g.size), 10)
+	dst = append(append(append(dst, "]RU["...), ruleNames[g.rule]...), ']')
+	var last step
+	var used [3]bool // by colour: this node has that set-up property, which SGF allows once
+	for i := range g.steps.len() {
+		next := g.steps.at(i)
+		switch {
+		case !next.setUp:
+			dst = append(dst, ';', " BW"[next.colour])
+		case !last.setUp || last.colour != next.colour:
+			if used[next.colour] || !last.setUp && last.colour != fives.None {
+				dst, used = append(dst, ';'), [3]bool{}
+			}
+			dst, used[next.colour] = append(dst, 'A', "EBW"[next.colour]), true
+		}
+		dst, last = append(appendSGFPoint(append(dst, '['), next.point, g.size), ']'), next
+	}
+	return append(dst, ')')
+}
+
+// appendSGFPoint appends two letters, or nothing for a pass. SGF has no letters for a point above
+// the board, so that keeps its name in a move list.
+func appendSGFPoint(dst []byte, p point, size int) []byte {
+	switch {
+	case p == pass:
+		return dst
+	case p == nowhere:
+		return append(dst, "a0"...)
+	case p.row < 0:
+		return p.appendName(dst, size)
+	default:
+		return append(dst, 'a'+byte(p.col), 'a'+byte(p.row))
+	}
+}

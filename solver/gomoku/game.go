@@ -1,0 +1,145 @@
+package gomoku
+
+import (
+	"encoding/binary"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/fives"
+)
+
+// A result is who won. Black's and white's have the value of their fives.Colour.
+type result uint8
+
+const (
+	noResult result = iota
+	blackWins
+	whiteWins
+	draw
+)
+
+var resultNames = [...]string{noResult: "none", blackWins: "black", whiteWins: "white", draw: "draw"}
+
+// A point counts from 0, from the top left. A move's point may lie off the board.
+type point struct{ row, col int8 }
+
+var (
+	pass = point{-1, -1}
+	// nowhere stands for every point off the board that a letter and a number cannot name.
+	nowhere = point{-1, -2}
+)
+
+// pointAt returns the point of a move, however far off the board it is.
+func pointAt(row, col, size int) point {
+	if number := size - row; uint(col) >= maxSize || number < 1 || number > 99 {
+		return nowhere
+	}
+	return point{int8(row), int8(col)}
+}
+
+func (p point) isOn(size int) bool { return uint(p.row) < uint(size) && uint(p.col) < uint(size) }
+
+// appendName appends p as players write it: a column letter, and a row counted from the bottom.
+func (p point) appendName(dst []byte, size int) []byte {
+	number := byte(size - int(p.row))
+	switch {
+	case p == pass:
+		return append(dst, "pass"...)
+	case p == nowhere:
+		return append(dst, "off"...)
+	case number < 10:
+		return append(dst, 'a'+byte(p.col), '0'+number)
+	default:
+		return append(dst, 'a'+byte(p.col), '0'+number/10, '0'+number%10)
+	}
+}
+
+// A step is a move, or a change of the set-up: a stone added or, with no colour, taken away.
+// Set-up steps are on the board.
+type step struct {
+	point
+	colour fives.Colour
+	setUp  bool
+}
+
+// steps holds steps in order, three bytes each.
+type steps []byte
+
+const (
+	stepBytes = 3
+	setUpBit  = 4
+	maxSteps  = 10_000
+)
+
+func (s steps) len() int          { return len(s) / stepBytes }
+func (s steps) first(n int) steps { return s[:n*stepBytes] }
+
+func (s steps) at(i int) step {
+	b := s[i*stepBytes:][:stepBytes]
+	return step{point{int8(b[0]), int8(b[1])}, fives.Colour(b[2] &^ setUpBit), b[2]&setUpBit != 0}
+}
+
+func (s steps) with(next step) steps {
+	kind := byte(next.colour)
+	if next.setUp {
+		kind |= setUpBit
+	}
+	return append(s, byte(next.row), byte(next.col), kind)
+}
+
+// withMove adds a move to a game in which black began and the colours take turns.
+func (s steps) withMove(p point) steps {
+	return append(s, byte(p.row), byte(p.col), byte(fives.Black)+byte(len(s)&1))
+}
+
+// appendMoveList appends the names of the moves, with blanks between.
+func appendMoveList(dst []byte, s steps, size int) []byte {
+	start := len(dst)
+	for i := range s.len() {
+		if next := s.at(i); !next.setUp {
+			dst = append(next.appendName(dst, size), ' ')
+		}
+	}
+	return dst[:max(start, len(dst)-1)]
+}
+
+// assumptions holds what nothing said about a game.
+type assumptions uint8
+
+const (
+	assumedRule assumptions = 1 << iota
+	assumedSize
+)
+
+// A game is what a Board holds. [position.replay] gives its verdict and final position.
+type game struct {
+	size         int
+	rule         rule
+	steps        steps // all that were recorded, also after the game's end
+	black, white []byte
+	recorded     result
+	assumed      assumptions
+}
+
+const (
+	headerBytes = 7
+	maxName     = 4096
+)
+
+// gameOf returns the game in b, which shares b's memory.
+func gameOf(b solver.Board) game {
+	header, rest := b.Cells[:headerBytes], b.Cells[headerBytes:]
+	stepsEnd := int(binary.LittleEndian.Uint16(header[3:]))
+	blackEnd := stepsEnd + int(binary.LittleEndian.Uint16(header[5:]))
+	return game{
+		size: b.Rows, rule: rule(header[0]), recorded: result(header[1]), assumed: assumptions(header[2]),
+		steps: rest[:stepsEnd:stepsEnd], black: rest[stepsEnd:blackEnd], white: rest[blackEnd:],
+	}
+}
+
+// store makes b hold g, which has at most maxSteps steps and shares no memory with b.
+func (g *game) store(b *solver.Board) {
+	cells := append(b.Cells[:0], byte(g.rule), byte(g.recorded), byte(g.assumed))
+	cells = binary.LittleEndian.AppendUint16(cells, uint16(len(g.steps)))
+	cells = binary.LittleEndian.AppendUint16(cells, uint16(len(g.black)))
+	b.Rows, b.Cols, b.Cells = g.size, g.size, append(append(append(cells, g.steps...), g.black...), g.white...)
+}

@@ -1,0 +1,89 @@
+package gomoku
+
+import (
+	"math/bits"
+
+	"github.com/boardmill/boardmill/solver/internal/fives"
+)
+
+// mayFoul is a quick test that every foul passes: within four points of the black stone at a point,
+// two lines have three stones, or one has five.
+func (p *position) mayFoul(at point) bool {
+	h, v, f, r := p.linesThrough(at, fives.Black)
+	near := func(stones uint32, bit int8) int {
+		const weights = 0x22_2221_1000 // a hex digit for each number of stones
+		return int(uint64(weights) >> (4 * bits.OnesCount32(stones<<4>>(bit&31)&0x1FF) & 63) & 15)
+	}
+	return near(*h, at.col)+near(*v, at.row)+near(*f, at.col)+near(*r, at.col) >= 2
+}
+
+// isFoul reports whether the black stone just laid at a point, which makes no five, makes an
+// overline, two fours or two threes.
+func (p *position) isFoul(at point) bool {
+	if !p.mayFoul(at) {
+		return false
+	}
+	fours, threes := 0, 0
+	var extensions [4][2]int // by direction: the steps to points that make a straight four, or 0
+	for d := range fives.Direction(4) {
+		stones, bit := p.line(at, d, fives.Black)
+		before, after := runAround(stones, bit)
+		if before+after >= 5 {
+			return true
+		}
+		if n, _ := p.fours(at, d, stones, bit); n > 0 {
+			fours += n
+			continue
+		}
+		for end, n := range [2]int{-before - 1, after + 1} {
+			if p.isFree(at.along(d, n)) {
+				if _, straight := p.fours(at, d, stones|1<<(bit+n), bit); straight {
+					extensions[d][end] = n
+				}
+			}
+		}
+		if extensions[d] != [2]int{} {
+			threes++
+		}
+	}
+	if fours >= 2 {
+		return true
+	}
+	for d := fives.Direction(0); d < 4 && threes >= 2; d++ {
+		if e := extensions[d]; e != [2]int{} && !p.extends(at, d, e[0]) && !p.extends(at, d, e[1]) {
+			threes--
+		}
+	}
+	return threes >= 2
+}
+
+// fours counts the fours through a point if its line had these black stones. A straight four,
+// which either end makes a five, is one.
+func (p *position) fours(at point, d fives.Direction, stones uint32, bit int) (count int, straight bool) {
+	before, after := runAround(stones, bit)
+	for _, n := range [2]int{-before - 1, after + 1} {
+		if p.isFree(at.along(d, n)) {
+			if b, a := runAround(stones|1<<(bit+n), bit); b+a == 4 {
+				count++
+			}
+		}
+	}
+	if count == 2 && before+after == 3 {
+		return 1, true
+	}
+	return count, false
+}
+
+// extends reports whether black can play n steps from a point and have a straight four: the move
+// is no foul, and does not make a five instead.
+func (p *position) extends(from point, d fives.Direction, n int) bool {
+	if n == 0 {
+		return false
+	}
+	at := from.along(d, n)
+	p.put(at, fives.Black)
+	_, five := p.win(at, fives.Black)
+	allowed := !five && !p.isFoul(at)
+	p.take(at)
+	return allowed
+}
