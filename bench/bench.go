@@ -1,0 +1,113 @@
+// Package bench measures Go benchmarks in a way that holds up on a noisy machine, and keeps their history.
+//
+// Compare judges one version of a module against another, Run sets variants side by side, Record
+// adds results to a history and Report draws it. They work on any Go module; docs/regressions.md
+// explains the method. The package's test files hold boardmill's own benchmarks.
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardmill/boardmill/bench/internal/gotest"
+)
+
+// A Suite says which benchmarks to measure, and how. Its zero value is every benchmark in and
+// below the current folder.
+type Suite struct {
+	Dir      string   // where to run the go command
+	Packages []string // patterns as for 'go test'
+	Bench    string   // a pattern as for 'go test -bench'
+
+	SampleTime time.Duration // the length of one sample; 0 picks it
+	Timeout    time.Duration // the longest wait for one sample; 0 is ten minutes
+	NoPinning  bool          // never confine a benchmark to one core
+
+	// Progress, if set, is told how many steps are done and how many are planned; 0 is not known yet.
+	Progress func(done, planned int)
+}
+
+func (s Suite) withDefaults(sampleTime time.Duration) (Suite, error) {
+	if s.SampleTime < 0 || s.Timeout < 0 {
+		return s, errors.New("a negative sample time or timeout; expected a duration such as 10ms")
+	}
+	if len(s.Packages) == 0 {
+		s.Packages = []string{"./..."}
+	}
+	if s.Progress == nil {
+		s.Progress = func(int, int) {}
+	}
+	s.Dir, s.Bench = cmp.Or(s.Dir, "."), cmp.Or(s.Bench, ".")
+	s.SampleTime, s.Timeout = cmp.Or(s.SampleTime, sampleTime), cmp.Or(s.Timeout, 10*time.Minute)
+	return s, nil
+}
+
+func (s Suite) nothingMatches() error {
+	return fmt.Errorf("no benchmark matches %q in %s; expected at least one", s.Bench, strings.Join(s.Packages, " "))
+}
+
+func noSuchPackage(pattern string) error {
+	return fmt.Errorf("no package matches %q; expected a pattern as for 'go test', inside a Go module", pattern)
+}
+
+// newScratch makes a folder for all that a command writes. Its path has no symbolic link, so that
+// it equals the paths that the go command reports.
+func newScratch() (dir string, remove func(), err error) {
+	made, err := os.MkdirTemp("", "boardmill-")
+	if err != nil {
+		return "", nil, err
+	}
+	remove = func() { _ = os.RemoveAll(made) }
+	if dir, err = filepath.Abs(made); err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		remove()
+	}
+	return dir, remove, err
+}
+
+// link gives the packages one new layout. They share the seed, so that code with the same
+// functions lands at the same addresses.
+func link(ctx context.Context, packages []*gotest.Package) error {
+	seed := 1 + rand.Int32N(math.MaxInt32-1)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	seen := map[*gotest.Package]bool{}
+	for _, p := range packages {
+		if !seen[p] {
+			seen[p] = true
+			group.Go(func() error { return p.Link(ctx, seed) })
+		}
+	}
+	return group.Wait()
+}
+
+// discover returns the packages' benchmarks, and a warning for each that reports no time.
+func discover(ctx context.Context, packages []*gotest.Package, pattern string) (timed []*gotest.Benchmark, warnings []string, err error) {
+	for _, p := range packages {
+		found, err := p.Discover(ctx, pattern)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, b := range found {
+			if b.Timed() {
+				timed = append(timed, b)
+			} else {
+				warnings = append(warnings, fmt.Sprintf("%s of %s reports no ns/op and is left out", b.Name, p.ImportPath))
+			}
+		}
+	}
+	return timed, warnings, nil
+}

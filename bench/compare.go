@@ -1,0 +1,246 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardmill/boardmill/bench/internal/gate"
+	"github.com/boardmill/boardmill/bench/internal/gitrepo"
+	"github.com/boardmill/boardmill/bench/internal/gotest"
+	"github.com/boardmill/boardmill/bench/internal/results"
+	"github.com/boardmill/boardmill/bench/internal/stats"
+	"github.com/boardmill/boardmill/internal/terminal"
+)
+
+// CompareOptions say what Compare compares.
+type CompareOptions struct {
+	Suite
+	Base      string        // a git revision
+	Head      string        // a git revision; "" is the working tree
+	Threshold float64       // the change in time that matters, in percent
+	Budget    time.Duration // the time for measuring; 0 fits it to the suite
+}
+
+// A Comparison is the outcome of Compare. Its JSON form is that of 'bench compare --format json'.
+type Comparison struct {
+	Format         int      `json:"format"` // 1
+	Base           Revision `json:"base"`
+	Head           Revision `json:"head"`
+	Threshold      float64  `json:"threshold_percent"`
+	Confidence     float64  `json:"confidence_percent"`
+	Regressed      bool     `json:"regressed"` // a benchmark is slower or allocates more
+	Benchmarks     []Change `json:"benchmarks"`
+	Added          []Name   `json:"added"`
+	Removed        []Name   `json:"removed"`
+	Warnings       []string `json:"warnings"`
+	BuildSeconds   float64  `json:"build_seconds"`
+	MeasureSeconds float64  `json:"measure_seconds"` // with the linking of further layouts
+
+	samples []*benchfmt.Result
+}
+
+// A Name identifies a benchmark.
+type Name struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+}
+
+// A Change is the verdict on one benchmark. With no Rounds, its figures are 0.
+type Change struct {
+	Name
+	Verdict         string    `json:"verdict"` // on time: "slower", "faster", "same" or "inconclusive"
+	Percent         float64   `json:"change_percent"`
+	Interval        *Interval `json:"interval_percent"` // nil with too few rounds
+	MoreAllocations bool      `json:"more_allocations"`
+	Base            Cost      `json:"base"`
+	Head            Cost      `json:"head"`
+	Rounds          int       `json:"rounds"`
+	Pairs           int       `json:"pairs"`
+	Pinned          bool      `json:"pinned"`
+}
+
+// An Interval is a confidence interval.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// A Cost is what one iteration takes.
+type Cost struct {
+	Nanoseconds float64 `json:"ns_per_op"`
+	Allocations float64 `json:"allocs_per_op"`
+	Bytes       float64 `json:"bytes_per_op"`
+}
+
+func medianCost(samples []*benchfmt.Result) Cost {
+	median := func(unit string) float64 { return stats.Median(results.Values(samples, unit)) }
+	return Cost{Nanoseconds: median(results.Time), Allocations: median(results.Allocations), Bytes: median("B/op")}
+}
+
+// Compare measures the benchmarks of two versions of a module against each other. A regression is
+// no error; a build failure, a failing benchmark and a pattern that matches nothing are.
+func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
+	suite, err := options.withDefaults(time.Millisecond)
+	switch {
+	case err != nil:
+		return nil, err
+	case options.Base == "":
+		return nil, errors.New("no base; expected a git revision, as in --base main")
+	case !(options.Threshold >= 0) || math.IsInf(options.Threshold, 0):
+		return nil, fmt.Errorf("a threshold of %v; expected a percentage of 0 or more", options.Threshold)
+	case options.Budget < 0:
+		return nil, fmt.Errorf("a budget of %v; expected a duration such as 2m", options.Budget)
+	}
+	repo, err := gitrepo.Open(ctx, suite.Dir)
+	if err != nil {
+		return nil, err
+	}
+	scratch, remove, err := newScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+
+	start := time.Now()
+	changesBefore, _ := repo.Changes(ctx) // without a commit it fails, which buildSides says better
+	base, head := &side{name: "base", ref: options.Base}, &side{name: "head", ref: options.Head}
+	warnings, err := buildSides(ctx, repo, suite, scratch, base, head)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{
+		Format: 1, Base: base.revision, Head: head.revision, Threshold: options.Threshold, Confidence: gate.Confidence,
+		Benchmarks: []Change{}, Added: onlyIn(head, base), Removed: onlyIn(base, head),
+		Warnings: append([]string{}, warnings...), BuildSeconds: time.Since(start).Seconds(),
+	}
+
+	start = time.Now()
+	lab := newLab(ctx, suite, base, head)
+	rules := gate.Rules{Threshold: options.Threshold, Benchmarks: len(lab.pairs)}
+	rounds, err := gate.Schedule{Rules: rules, Budget: options.Budget, Progress: suite.Progress}.Run(lab)
+	if err != nil {
+		return nil, err
+	}
+	c.MeasureSeconds = time.Since(start).Seconds()
+	c.judge(rules, lab.pairs, rounds)
+	if changes, _ := repo.Changes(ctx); options.Head == "" && changes != changesBefore {
+		c.Warnings = append(c.Warnings, "the working tree changed during the comparison, so its rounds measured different code")
+	}
+	return c, ctx.Err()
+}
+
+func (c *Comparison) judge(rules gate.Rules, pairs []*pair, rounds [][]gate.Round) {
+	unjudged := 0
+	for i, p := range pairs {
+		change := Change{
+			Name: nameOf(p.Members[1]), Verdict: string(gate.Inconclusive),
+			Rounds: len(rounds[i]), Pairs: p.turns, Pinned: p.Pinned(),
+		}
+		if change.Rounds > 0 {
+			j := rules.Judge(rounds[i])
+			change.Verdict, change.Percent, change.MoreAllocations = string(j.Verdict), j.Change, j.MoreAllocations
+			change.Base, change.Head = medianCost(p.base), medianCost(p.head)
+			// The machine's speed varies between rounds, so two medians need not differ by the paired change.
+			change.Head.Nanoseconds = change.Base.Nanoseconds * (1 + j.Change/100)
+			if !math.IsInf(j.High, 0) {
+				change.Interval = &Interval{Low: j.Low, High: j.High}
+			}
+		}
+		if change.Rounds < stats.MinObservations {
+			unjudged++
+		}
+		c.Regressed = c.Regressed || change.fails()
+		c.Benchmarks = append(c.Benchmarks, change)
+		c.samples = slices.Concat(c.samples, p.base, p.head)
+	}
+	if len(pairs) == 0 {
+		c.Warnings = append(c.Warnings, "no benchmark is on both sides, so nothing was compared")
+	}
+	if unjudged > 0 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("the budget ran out before %s could be judged", terminal.Count(unjudged, "benchmark")))
+	}
+}
+
+func (c Change) fails() bool { return c.Verdict == string(gate.Slower) || c.MoreAllocations }
+
+func nameOf(b *gotest.Benchmark) Name { return Name{Package: b.Package.ImportPath, Name: b.Name} }
+
+// counterpart returns the side's benchmark that stands for b, or nil.
+func (s *side) counterpart(b *gotest.Benchmark) *gotest.Benchmark {
+	for _, own := range s.benchmarks {
+		if own.Name == b.Name && own.Package.Folder == b.Package.Folder {
+			return own
+		}
+	}
+	return nil
+}
+
+func onlyIn(s, other *side) []Name {
+	names := []Name{}
+	for _, b := range s.benchmarks {
+		if other.counterpart(b) == nil {
+			names = append(names, nameOf(b))
+		}
+	}
+	return names
+}
+
+// A lab measures the benchmarks that both sides have.
+type lab struct {
+	ctx   context.Context
+	pairs []*pair
+}
+
+// A pair is the base and the head of one benchmark, with the typical sample of each round.
+type pair struct {
+	gotest.Lineup
+	base, head []*benchfmt.Result
+	turns      int
+}
+
+func newLab(ctx context.Context, suite Suite, base, head *side) *lab {
+	l := &lab{ctx: ctx}
+	for _, b := range head.benchmarks {
+		if old := base.counterpart(b); old != nil {
+			l.pairs = append(l.pairs, &pair{Lineup: gotest.Lineup{
+				Members: []*gotest.Benchmark{old, b}, SampleTime: suite.SampleTime, SameCount: true, MayPin: !suite.NoPinning,
+			}})
+		}
+	}
+	return l
+}
+
+func (l *lab) Shuffle(benchmarks []int) error {
+	var packages []*gotest.Package
+	for _, i := range benchmarks {
+		packages = append(packages, l.pairs[i].Members[0].Package, l.pairs[i].Members[1].Package)
+	}
+	return link(l.ctx, packages)
+}
+
+func (l *lab) Measure(benchmark int, span time.Duration) (gate.Round, error) {
+	p := l.pairs[benchmark]
+	samples, err := p.Measure(l.ctx, span)
+	if err != nil {
+		return gate.Round{}, err
+	}
+	base, head := samples[0], samples[1]
+	p.turns += len(base)
+	p.base, p.head = append(p.base, typicalOf("base", base)), append(p.head, typicalOf("head", head))
+	return gate.NewRound(
+		results.Values(base, results.Time), results.Values(head, results.Time),
+		results.Values(base, results.Allocations), results.Values(head, results.Allocations),
+	), nil
+}
+
+func typicalOf(side string, samples []*benchfmt.Result) *benchfmt.Result {
+	typical := results.Typical(samples)
+	gotest.Configure(typical, results.SideKey, side)
+	return typical
+}

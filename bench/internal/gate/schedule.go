@@ -1,0 +1,133 @@
+package gate
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// A Lab measures the benchmarks of a suite, which are known by their index.
+type Lab interface {
+	// Shuffle gives the benchmarks a new code layout.
+	Shuffle(benchmarks []int) error
+	// Measure runs pairs of one benchmark for about span.
+	Measure(benchmark int, span time.Duration) (Round, error)
+}
+
+const (
+	shortestSpan = 70 * time.Millisecond
+
+	defaultBudgetEach  = 2 * time.Second
+	leastDefaultBudget = 30 * time.Second
+)
+
+// A Schedule runs rounds until every verdict is settled or the time is spent.
+type Schedule struct {
+	Rules
+	// Budget is the time after which no measurement starts. If it is 0, one is chosen to fit the
+	// suite, and stretched so that slow benchmarks get their first look.
+	Budget time.Duration
+	// Progress is told after each measurement how many are done, and how many are planned so far.
+	Progress func(done, planned int)
+}
+
+type candidate struct {
+	rounds []Round
+	spent  time.Duration
+	closed bool
+}
+
+// nextLook returns the number of rounds at which the benchmark is judged next.
+func (c *candidate) nextLook() int {
+	at, _ := slices.BinarySearch(looks[:], len(c.rounds)+1)
+	return looks[at]
+}
+
+// Run returns each benchmark's rounds. The lab starts with a layout in place.
+func (s Schedule) Run(lab Lab) ([][]Round, error) {
+	budget := s.Budget
+	if budget == 0 {
+		budget = max(leastDefaultBudget, time.Duration(s.Benchmarks)*defaultBudgetEach)
+	}
+	deadline := time.Now().Add(budget)
+	candidates := make([]candidate, s.Benchmarks)
+	for round := 0; ; round++ {
+		owed := s.Budget == 0 && round < looks[0]
+		if halfLeft := time.Now().Add(budget / 2); s.Budget == 0 && round == looks[0] && halfLeft.After(deadline) {
+			deadline = halfLeft
+		}
+		inTime := func() bool { return owed || time.Now().Before(deadline) }
+		due := due(candidates, round >= looks[0])
+		if len(due) == 0 || !inTime() {
+			break
+		}
+		start := time.Now()
+		if round > 0 {
+			if err := lab.Shuffle(due); err != nil {
+				return nil, err
+			}
+		}
+		// When few benchmarks are left, measure each for longer, or linking would take most of the time.
+		span := max(shortestSpan, time.Since(start)/time.Duration(len(due)))
+		for _, i := range due {
+			if !inTime() {
+				break
+			}
+			if err := s.measure(lab, i, &candidates[i], span); err != nil {
+				return nil, err
+			}
+			s.report(candidates)
+		}
+	}
+	rounds := make([][]Round, len(candidates))
+	for i, c := range candidates {
+		rounds[i] = c.rounds
+	}
+	return rounds, nil
+}
+
+// due returns the benchmarks of the next round in random order. With fair set, one that has had
+// far more time than another open one waits, so that a slow benchmark cannot starve the rest.
+func due(candidates []candidate, fair bool) []int {
+	var open []int
+	var least time.Duration
+	for _, i := range rand.Perm(len(candidates)) {
+		if c := candidates[i]; !c.closed {
+			if len(open) == 0 || c.spent < least {
+				least = c.spent
+			}
+			open = append(open, i)
+		}
+	}
+	return slices.DeleteFunc(open, func(i int) bool { return fair && candidates[i].spent > 2*least+time.Second })
+}
+
+func (s Schedule) measure(lab Lab, index int, c *candidate, span time.Duration) error {
+	start, look := time.Now(), c.nextLook()
+	round, err := lab.Measure(index, span)
+	if err != nil {
+		return err
+	}
+	c.rounds = append(c.rounds, round)
+	c.spent += time.Since(start)
+	if len(c.rounds) == look {
+		c.closed = look == looks[len(looks)-1] || s.Judge(c.rounds).Settled
+	}
+	return nil
+}
+
+func (s Schedule) report(candidates []candidate) {
+	if s.Progress == nil {
+		return
+	}
+	var done, planned int
+	for _, c := range candidates {
+		done += len(c.rounds)
+		if c.closed {
+			planned += len(c.rounds)
+		} else {
+			planned += c.nextLook()
+		}
+	}
+	s.Progress(done, planned)
+}

@@ -1,0 +1,84 @@
+package results
+
+import "strings"
+
+// Labels returns the key=value parts of a benchmark's name.
+func Labels(name string) map[string]string {
+	labels := map[string]string{}
+	for part := range strings.SplitSeq(name, "/") {
+		if key, value, ok := strings.Cut(part, "="); ok {
+			labels[key] = value
+		}
+	}
+	return labels
+}
+
+// A Family is the benchmarks that do one job in different ways.
+type Family struct {
+	Name     string   // the members' name without the part that differs
+	Variants []string // that part; "" for a benchmark without siblings
+	Members  []int    // indexes into the names given to Families
+}
+
+// mostPlainVariants tells a few implementations from a table of test cases.
+const mostPlainVariants = 8
+
+// Families groups the names that differ only in their key=value part. Names without that key are
+// grouped if a few differ only in a last part that is no label, as Sort/quick and Sort/heap do.
+// Families and their members keep the order of names.
+func Families(names []string, key string) []Family {
+	type identity struct {
+		name     string
+		labelled bool
+	}
+	type member struct {
+		identity
+		variant string
+	}
+	members := make([]member, len(names))
+	sizes := map[identity]int{}
+	for i, name := range names {
+		m := &members[i]
+		m.name, m.variant, m.labelled = splitVariant(name, key)
+		sizes[m.identity]++
+	}
+	var families []Family
+	position := map[identity]int{}
+	for i, m := range members {
+		if size := sizes[m.identity]; size == 1 || (size > mostPlainVariants && !m.labelled) || m.name == "" {
+			families = append(families, Family{Name: names[i], Variants: []string{""}, Members: []int{i}})
+			continue
+		}
+		at, known := position[m.identity]
+		if !known {
+			at, position[m.identity] = len(families), len(families)
+			families = append(families, Family{Name: m.name})
+		}
+		families[at].Variants = append(families[at].Variants, m.variant)
+		families[at].Members = append(families[at].Members, i)
+	}
+	return families
+}
+
+// splitVariant returns an empty family for a name that has no variant.
+func splitVariant(name, key string) (family, variant string, labelled bool) {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		if value, ok := strings.CutPrefix(part, key+"="); ok {
+			return strings.Join(append(parts[:i], parts[i+1:]...), "/"), value, true
+		}
+	}
+	last := len(parts) - 1
+	if strings.Contains(parts[last], "=") {
+		return "", "", false
+	}
+	return strings.Join(parts[:last], "/"), parts[last], false
+}
+
+// Short returns a name without the word that every benchmark starts with.
+func Short(name string) string {
+	if short := strings.TrimPrefix(name, "Benchmark"); short != "" {
+		return short
+	}
+	return name
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/bench"
+	"github.com/boardmill/boardmill/internal/atomicfile"
+	"github.com/boardmill/boardmill/internal/terminal"
+)
+
+func benchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bench",
+		Short: "Compare Go benchmarks, gate regressions and keep a history",
+		Long:  "Compare Go benchmarks, gate regressions and keep a history, in any Go module.",
+		Example: `  boardmill bench compare --base main
+  boardmill bench run -o bench.txt
+  boardmill bench record bench.txt --history history
+  boardmill bench report --history history -o history.html`,
+		Args: cobra.NoArgs, // so that a mistyped command cannot pass for a gate that is open
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.PersistentFlags().BoolP("quiet", "q", false, "print only results, warnings and errors")
+	cmd.AddCommand(benchCompareCommand())
+	return cmd
+}
+
+// benchNotes returns where progress and the summary go.
+func benchNotes(cmd *cobra.Command) io.Writer {
+	if quiet, _ := cmd.Flags().GetBool("quiet"); quiet {
+		return io.Discard
+	}
+	return cmd.ErrOrStderr()
+}
+
+func benchWarn(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", terminal.Printable(warning))
+	}
+}
+
+func addSuiteFlags(cmd *cobra.Command, suite *bench.Suite, sampleTime string) {
+	flags := cmd.Flags()
+	flags.StringVar(&suite.Bench, "bench", ".", "run the benchmarks that match `REGEXP`, as for 'go test -bench'")
+	flags.DurationVar(&suite.SampleTime, "sample-time", 0, "the length of one sample (default "+sampleTime+")")
+	flags.DurationVar(&suite.Timeout, "timeout", 10*time.Minute, "fail if one sample takes longer")
+	flags.BoolVar(&suite.NoPinning, "no-pin", false, "never confine a benchmark to one core")
+}
+
+// showSuiteProgress draws a bar until the returned function is called.
+func showSuiteProgress(cmd *cobra.Command, suite *bench.Suite) (stop func()) {
+	bar := terminal.NewBar(benchNotes(cmd), "building", terminal.Items)
+	measuring := false
+	suite.Progress = func(done, planned int) {
+		if !measuring {
+			bar.Close()
+			bar, measuring = terminal.NewBar(benchNotes(cmd), "measuring", terminal.Items), true
+		}
+		bar.Set(int64(done), int64(planned))
+	}
+	return func() { bar.Close() }
+}
+
+// checkWritable finds a bad output path before minutes are spent on measuring.
+func checkWritable(path string) error {
+	if path == "" || path == "-" {
+		return nil
+	}
+	f, err := atomicfile.Create(path)
+	if err == nil {
+		f.Abort()
+	}
+	return err
+}

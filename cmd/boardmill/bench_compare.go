@@ -1,0 +1,94 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/bench"
+	"github.com/boardmill/boardmill/internal/atomicfile"
+	"github.com/boardmill/boardmill/internal/cli"
+)
+
+func benchCompareCommand() *cobra.Command {
+	var options bench.CompareOptions
+	var threshold, format, samples string
+	cmd := &cobra.Command{
+		Use:   "compare --base REF [PACKAGE...]",
+		Short: "Fail if benchmarks got slower or allocate more",
+		Long: `Measure the benchmarks of two versions of a Go module against each other, in many short pairs.
+
+Each benchmark is slower, faster, same or inconclusive. The exit code is 1 if one is slower beyond
+the threshold or allocates more, and 2 if a build or a benchmark fails or nothing matches.
+PACKAGE is a pattern as for 'go test'; the default is ./...`,
+		Example: `  boardmill bench compare --base main
+  boardmill bench compare --base v1.2.0 --head v1.3.0 --bench Parse --format markdown ./parser`,
+		RunE: func(cmd *cobra.Command, packages []string) (err error) {
+			write, err := comparisonWriter(format)
+			if err != nil {
+				return err
+			}
+			if options.Threshold, err = strconv.ParseFloat(strings.TrimSuffix(threshold, "%"), 64); err != nil {
+				return fmt.Errorf("--threshold is %q; expected a percentage such as 5", threshold)
+			}
+			if samples == "-" {
+				return errors.New("-o is standard output, where the verdicts go; expected a file")
+			}
+			if err := checkWritable(samples); err != nil {
+				return err
+			}
+			options.Packages = packages
+			stop := showSuiteProgress(cmd, &options.Suite)
+			comparison, err := bench.Compare(cmd.Context(), options)
+			stop()
+			if err != nil {
+				return err
+			}
+			if err := write(comparison, cmd.OutOrStdout()); err != nil {
+				return err
+			}
+			if samples != "" {
+				if err := atomicfile.Write(samples, comparison.WriteSamples); err != nil {
+					return err
+				}
+			}
+			benchWarn(cmd, comparison.Warnings)
+			fmt.Fprintf(benchNotes(cmd), "%s; built in %.1f s, measured in %.1f s\n",
+				comparison.Summary(), comparison.BuildSeconds, comparison.MeasureSeconds)
+			if comparison.Regressed {
+				return cli.ErrFindings
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Base, "base", "", "the git `REF` to compare against")
+	flags.StringVar(&options.Head, "head", "", "the git `REF` to judge (default the working tree)")
+	flags.StringVar(&threshold, "threshold", "5", "the change in time that matters, in `PERCENT`")
+	flags.DurationVar(&options.Budget, "budget", 0, "the time for measuring (default 2s a benchmark, and at least 30s)")
+	flags.StringVar(&format, "format", "text", "text, markdown or json")
+	flags.StringVarP(&samples, "output", "o", "", "save the samples to `FILE`, for 'benchstat -col side'")
+	addSuiteFlags(cmd, &options.Suite, "1ms")
+	return cmd
+}
+
+func comparisonWriter(format string) (func(*bench.Comparison, io.Writer) error, error) {
+	switch format {
+	case "text":
+		return (*bench.Comparison).WriteText, nil
+	case "markdown":
+		return (*bench.Comparison).WriteMarkdown, nil
+	case "json":
+		return func(c *bench.Comparison, w io.Writer) error {
+			encoder := json.NewEncoder(w)
+			encoder.SetIndent("", "  ")
+			return encoder.Encode(c)
+		}, nil
+	}
+	return nil, fmt.Errorf("--format is %q; expected text, markdown or json", format)
+}
