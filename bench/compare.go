@@ -86,7 +86,7 @@ func medianCost(samples []*benchfmt.Result) Cost {
 // Compare measures the benchmarks of two versions of a module against each other. A regression is
 // no error; a build failure, a failing benchmark and a pattern that matches nothing are.
 func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
-	suite, err := options.withDefaults(time.Millisecond)
+	suite, err := options.withDefaults(500 * time.Microsecond)
 	switch {
 	case err != nil:
 		return nil, err

@@ -73,7 +73,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 	flags.DurationVar(&options.Budget, "budget", 0, "the time for measuring (default 2s a benchmark, and at least 30s)")
 	flags.StringVar(&format, "format", "text", "text, markdown or json")
 	flags.StringVarP(&samples, "output", "o", "", "save the samples to `FILE`, for 'benchstat -col side'")
-	addSuiteFlags(cmd, &options.Suite, "1ms")
+	addSuiteFlags(cmd, &options.Suite, "500µs")
 	return cmd
 }
 

@@ -15,7 +15,7 @@ type Lab interface {
 }
 
 const (
-	shortestSpan = 70 * time.Millisecond
+	shortestSpan = 100 * time.Millisecond
 
 	defaultBudgetEach  = 2 * time.Second
 	leastDefaultBudget = 30 * time.Second
@@ -68,7 +68,7 @@ func (s Schedule) Run(lab Lab) ([][]Round, error) {
 			}
 		}
 		// When few benchmarks are left, measure each for longer, or linking would take most of the time.
-		span := max(shortestSpan, time.Since(start)/time.Duration(len(due)))
+		span := max(shortestSpan, 2*time.Since(start)/time.Duration(len(due)))
 		for _, i := range due {
 			if !inTime() {
 				break

@@ -95,39 +95,3 @@ func (b *Benchmark) sampleAlone(ctx context.Context, iterations int) (*benchfmt.
 	}
 	return r, err
 }
-
-// usesOneCore reports whether the benchmark keeps just one core busy, so that pinning it to one
-// changes little. Other programs can make it seem to want more, but never less, so it gets a few tries.
-func (b *Benchmark) usesOneCore(ctx context.Context) (one bool, err error) {
-	for try := 0; try < 4 && !one && err == nil; try++ {
-		one, err = b.watchCores(ctx)
-	}
-	return one, err
-}
-
-// watchCores watches the second of three samples, which has the start-up behind it.
-func (b *Benchmark) watchCores(ctx context.Context) (one bool, err error) {
-	const watchFor = 10 * time.Millisecond
-	proc, err := b.start(ctx, procs(), int(max(watchFor/b.iteration, 1)), 3)
-	if err != nil {
-		return false, err
-	}
-	defer proc.stop()
-	if _, err := proc.first(); err != nil {
-		return false, err
-	}
-	proc.pause()
-	time.Sleep(time.Millisecond) // a thread's account is settled when it stops
-	before, start := proc.demand(), time.Now()
-	proc.resume()
-	r, err := proc.first()
-	if err != nil {
-		return false, err
-	}
-	proc.pause()
-	passed := time.Since(start)
-	time.Sleep(time.Millisecond)
-	demand := proc.demand() - before
-	_, err = proc.rest()
-	return demand > passed*3/4 && demand < passed+min(timeTaken(r), passed)/2, err
-}

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -37,17 +36,17 @@ func (p *process) pin(core int) {
 	}
 }
 
-// demand returns how long the process's threads have run or waited for a core. Unlike CPU time,
-// it shows a parallel benchmark on a busy machine too. It is 0 where the kernel does not tell.
-func (p *process) demand() (total time.Duration) {
+// accounts returns the scheduler's account of each thread, or none where the kernel does not tell.
+func (p *process) accounts() map[int]account {
+	accounts := map[int]account{}
 	for _, thread := range p.threads() {
 		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/schedstat", p.cmd.Process.Pid, thread))
-		var running, waiting time.Duration
-		if _, err := fmt.Sscan(string(text), &running, &waiting); err == nil {
-			total += running + waiting
+		var a account
+		if _, err := fmt.Sscan(string(text), &a.running, &a.waiting); err == nil {
+			accounts[thread] = a
 		}
 	}
-	return total
+	return accounts
 }
 
 func (p *process) threads() (ids []int) {

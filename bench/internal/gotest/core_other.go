@@ -2,10 +2,8 @@
 
 package gotest
 
-import "time"
-
 const canPin = false
 
-func anyCore() int                     { return 0 }
-func (*process) pin(int)               {}
-func (*process) demand() time.Duration { return 0 }
+func anyCore() int                         { return 0 }
+func (*process) pin(int)                   {}
+func (*process) accounts() map[int]account { return nil }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ const (
 	// From this length on, starting a process for each iteration costs less than a warm-up would.
 	slowIteration = 100 * time.Millisecond
 
-	turnsPerSitting = 12
+	turnsPerSitting = 16
 	mostTurns       = 200
 )
 
@@ -32,10 +33,11 @@ type Lineup struct {
 	// MayPin lets the members share one core if none of them uses more.
 	MayPin bool
 
-	prepared   bool
 	iterations []int
 	alone      bool // a process for every sample
 	pinned     bool
+	unproven   []*Benchmark // not yet seen to use one core
+	refusals   int
 	startUp    time.Duration // of all members' processes, in the last sitting
 	turn       time.Duration // of one turn each, in the last sitting
 	perTurn    int           // samples that a turn uses up
@@ -49,7 +51,10 @@ func (l *Lineup) Pinned() bool { return l.pinned }
 
 // Measure takes turns for about span, and at least one.
 func (l *Lineup) Measure(ctx context.Context, span time.Duration) (Samples, error) {
-	if err := l.prepare(ctx); err != nil {
+	if l.iterations == nil {
+		l.prepare()
+	}
+	if err := l.tryPinning(ctx); err != nil {
 		return nil, err
 	}
 	samples := make(Samples, len(l.Members))
@@ -67,10 +72,7 @@ func (l *Lineup) Measure(ctx context.Context, span time.Duration) (Samples, erro
 	}
 }
 
-func (l *Lineup) prepare(ctx context.Context) (err error) {
-	if l.prepared {
-		return nil
-	}
+func (l *Lineup) prepare() {
 	var slowest time.Duration
 	for _, member := range l.Members {
 		slowest = max(slowest, member.iteration)
@@ -84,13 +86,30 @@ func (l *Lineup) prepare(ctx context.Context) (err error) {
 		l.iterations = append(l.iterations, int(iterations))
 		l.turn += 2 * iterations * member.iteration
 	}
-	l.prepared, l.perTurn = true, 2
+	l.perTurn = 2
 	l.alone = !canPause || slowest >= slowIteration
-	l.pinned = canPin && l.MayPin && !l.alone
-	for i := 0; l.pinned && i < len(l.Members); i++ {
-		l.pinned, err = l.Members[i].usesOneCore(ctx)
+	l.unproven = slices.Clone(l.Members)
+}
+
+// tryPinning pins the lineup from now on once each member has been seen to use one core.
+func (l *Lineup) tryPinning(ctx context.Context) error {
+	const mostRefusals = 6
+	if !canPin || !l.MayPin || l.alone || l.refusals == mostRefusals {
+		return nil
 	}
-	return err
+	for len(l.unproven) > 0 {
+		one, err := l.unproven[0].usesOneCore(ctx)
+		if err != nil {
+			return err
+		}
+		if one {
+			l.unproven = l.unproven[1:]
+		} else if l.refusals++; l.refusals%2 == 0 {
+			return nil // until the next round, when the machine may be quieter
+		}
+	}
+	l.pinned = true
+	return nil
 }
 
 func (l *Lineup) turnAlone(ctx context.Context, samples Samples) error {
