@@ -166,12 +166,13 @@ func (l *Lineup) sit(ctx context.Context, samples Samples, span time.Duration) e
 	return nil
 }
 
-// takeTurns returns io.EOF when a process has no samples left.
+// takeTurns returns io.EOF when a process has no samples left. The order is drawn once: a process
+// that ran twice in a row would find its caches warmer than its rival does.
 func (l *Lineup) takeTurns(running []*process, samples Samples) error {
-	start := time.Now()
+	start, order := time.Now(), rand.Perm(len(running))
 	for taken := 1; ; taken++ {
 		column, perTurn := make([]*benchfmt.Result, len(running)), 1
-		for _, i := range rand.Perm(len(running)) {
+		for _, i := range order {
 			r, used, err := running[i].takeTurn()
 			if err != nil {
 				if taken == 1 {
