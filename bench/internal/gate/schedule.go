@@ -32,9 +32,10 @@ type Schedule struct {
 }
 
 type candidate struct {
-	rounds []Round
-	spent  time.Duration
-	closed bool
+	rounds  []Round
+	overrun time.Duration // taken beyond the spans that it was given
+	closed  bool
+	suspect bool // so far it seems slower
 }
 
 // nextLook returns the number of rounds at which the benchmark is judged next.
@@ -86,33 +87,41 @@ func (s Schedule) Run(lab Lab) ([][]Round, error) {
 	return rounds, nil
 }
 
-// due returns the benchmarks of the next round in random order. With fair set, one that has had
-// far more time than another open one waits, so that a slow benchmark cannot starve the rest.
+// due returns the benchmarks of the next round in random order. With fair set, one that has overrun
+// far more than another open one waits, so that a slow benchmark cannot starve the rest.
 func due(candidates []candidate, fair bool) []int {
 	var open []int
 	var least time.Duration
 	for _, i := range rand.Perm(len(candidates)) {
 		if c := candidates[i]; !c.closed {
-			if len(open) == 0 || c.spent < least {
-				least = c.spent
+			if len(open) == 0 || c.overrun < least {
+				least = c.overrun
 			}
 			open = append(open, i)
 		}
 	}
-	return slices.DeleteFunc(open, func(i int) bool { return fair && candidates[i].spent > 2*least+time.Second })
+	return slices.DeleteFunc(open, func(i int) bool { return fair && candidates[i].overrun > 2*least+3*time.Second })
 }
 
 func (s Schedule) measure(lab Lab, index int, c *candidate, span time.Duration) error {
 	start, look := time.Now(), c.nextLook()
+	if c.suspect {
+		span *= 3 // this is the verdict that matters
+	}
 	round, err := lab.Measure(index, span)
 	if err != nil {
 		return err
 	}
 	c.rounds = append(c.rounds, round)
-	c.spent += time.Since(start)
-	if len(c.rounds) == look {
-		c.closed = look == looks[len(looks)-1] || s.Judge(c.rounds).Settled
+	c.overrun += max(time.Since(start)-span, 0)
+	if len(c.rounds) < looks[0] {
+		return nil
 	}
+	// Calling a benchmark the same raises no alarm, so that need not wait for a look.
+	j := s.Judge(c.rounds)
+	mayClose := len(c.rounds) == look || (j.Verdict == Same && !j.MoreAllocations)
+	c.closed = (j.Settled && mayClose) || len(c.rounds) == looks[len(looks)-1]
+	c.suspect = j.Change > s.Threshold
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -36,6 +37,9 @@ func (p *Package) start(ctx context.Context, subject string, cores int, args ...
 	// With -test.v a result is printed in one piece, after whatever the benchmark prints itself.
 	always := []string{"-test.run=^$", "-test.v", "-test.benchmem", "-test.paniconexit0", fmt.Sprintf("-test.cpu=%d", cores)}
 	cmd := p.tree.command(ctx, p.dir, p.binary, append(always, args...)...)
+	// Go collects garbage before each sample. If the pages then went back to the system at once,
+	// the sample would time their return.
+	cmd.Env = append(cmd.Env, "GODEBUG=madvdontneed=0,"+os.Getenv("GODEBUG"))
 	proc := &process{
 		pkg: p, subject: subject, cmd: cmd, kill: kill,
 		results: make(chan *benchfmt.Result, resultBacklog), ended: make(chan struct{}),

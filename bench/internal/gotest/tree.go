@@ -100,7 +100,7 @@ func (t *Tree) chooseLinkFlags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.linkFlags = []string{"-w"}
+	t.linkFlags = []string{"-s", "-w"}
 	for flag := range strings.FieldsSeq(string(goflags)) {
 		if own, ok := strings.CutPrefix(flag, "-ldflags="); ok {
 			t.linkFlags = append(t.linkFlags, own)
