@@ -23,6 +23,9 @@ import (
 	"github.com/boardmill/boardmill/bench/internal/gotest"
 )
 
+// defaultVariantKey is the key of the name part in which variants differ, as in Sort/variant=heap.
+const defaultVariantKey = "variant"
+
 // A Suite says which benchmarks to measure, and how. Its zero value is every benchmark in and
 // below the current folder.
 type Suite struct {
@@ -55,6 +58,13 @@ func (s Suite) withDefaults(sampleTime time.Duration) (Suite, error) {
 
 func (s Suite) nothingMatches() error {
 	return fmt.Errorf("no benchmark matches %q in %s; expected at least one", s.Bench, strings.Join(s.Packages, " "))
+}
+
+func checkThreshold(percent float64) error {
+	if math.IsNaN(percent) || math.IsInf(percent, 0) || percent < 0 {
+		return fmt.Errorf("a threshold of %v; expected a percentage of 0 or more", percent)
+	}
+	return nil
 }
 
 func noSuchPackage(pattern string) error {

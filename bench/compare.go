@@ -92,10 +92,11 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 		return nil, err
 	case options.Base == "":
 		return nil, errors.New("no base; expected a git revision, as in --base main")
-	case !(options.Threshold >= 0) || math.IsInf(options.Threshold, 0):
-		return nil, fmt.Errorf("a threshold of %v; expected a percentage of 0 or more", options.Threshold)
 	case options.Budget < 0:
 		return nil, fmt.Errorf("a budget of %v; expected a duration such as 2m", options.Budget)
+	}
+	if err := checkThreshold(options.Threshold); err != nil {
+		return nil, err
 	}
 	repo, err := gitrepo.Open(ctx, suite.Dir)
 	if err != nil {

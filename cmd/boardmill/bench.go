@@ -1,8 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,7 +29,7 @@ func benchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.PersistentFlags().BoolP("quiet", "q", false, "print only results, warnings and errors")
-	cmd.AddCommand(benchCompareCommand())
+	cmd.AddCommand(benchCompareCommand(), benchRunCommand(), benchRecordCommand(), benchReportCommand())
 	return cmd
 }
 
@@ -51,6 +55,30 @@ func addSuiteFlags(cmd *cobra.Command, suite *bench.Suite, sampleTime string) {
 	flags.BoolVar(&suite.NoPinning, "no-pin", false, "never confine a benchmark to one core")
 }
 
+func addVariantFlag(cmd *cobra.Command, key *string) {
+	cmd.Flags().StringVar(key, "by", "variant", "set benchmarks side by side that differ only in their `KEY`=value part")
+}
+
+func addThresholdFlag(cmd *cobra.Command, threshold *float64, usage string) {
+	*threshold = 5
+	cmd.Flags().Var((*percentFlag)(threshold), "threshold", usage)
+}
+
+// A percentFlag takes "5" and "5%".
+type percentFlag float64
+
+func (p *percentFlag) String() string { return fmt.Sprint(float64(*p)) }
+func (*percentFlag) Type() string     { return "PERCENT" }
+
+func (p *percentFlag) Set(text string) error {
+	value, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil {
+		return errors.New("expected a percentage such as 5")
+	}
+	*p = percentFlag(value)
+	return nil
+}
+
 // showSuiteProgress draws a bar until the returned function is called.
 func showSuiteProgress(cmd *cobra.Command, suite *bench.Suite) (stop func()) {
 	bar := terminal.NewBar(benchNotes(cmd), "building", terminal.Items)
@@ -69,6 +97,9 @@ func showSuiteProgress(cmd *cobra.Command, suite *bench.Suite) (stop func()) {
 func checkWritable(path string) error {
 	if path == "" || path == "-" {
 		return nil
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("-o %s is a folder or a device; expected a file", path)
 	}
 	f, err := atomicfile.Create(path)
 	if err == nil {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +15,7 @@ import (
 
 func benchCompareCommand() *cobra.Command {
 	var options bench.CompareOptions
-	var threshold, format, samples string
+	var format, samples string
 	cmd := &cobra.Command{
 		Use:   "compare --base REF [PACKAGE...]",
 		Short: "Fail if benchmarks got slower or allocate more",
@@ -28,13 +26,10 @@ the threshold or allocates more, and 2 if a build or a benchmark fails or nothin
 PACKAGE is a pattern as for 'go test'; the default is ./...`,
 		Example: `  boardmill bench compare --base main
   boardmill bench compare --base v1.2.0 --head v1.3.0 --bench Parse --format markdown ./parser`,
-		RunE: func(cmd *cobra.Command, packages []string) (err error) {
+		RunE: func(cmd *cobra.Command, packages []string) error {
 			write, err := comparisonWriter(format)
 			if err != nil {
 				return err
-			}
-			if options.Threshold, err = strconv.ParseFloat(strings.TrimSuffix(threshold, "%"), 64); err != nil {
-				return fmt.Errorf("--threshold is %q; expected a percentage such as 5", threshold)
 			}
 			if samples == "-" {
 				return errors.New("-o is standard output, where the verdicts go; expected a file")
@@ -69,7 +64,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 	flags := cmd.Flags()
 	flags.StringVar(&options.Base, "base", "", "the git `REF` to compare against")
 	flags.StringVar(&options.Head, "head", "", "the git `REF` to judge (default the working tree)")
-	flags.StringVar(&threshold, "threshold", "5", "the change in time that matters, in `PERCENT`")
+	addThresholdFlag(cmd, &options.Threshold, "the change in time that matters")
 	flags.DurationVar(&options.Budget, "budget", 0, "the time for measuring (default 2s a benchmark, and at least 30s)")
 	flags.StringVar(&format, "format", "text", "text, markdown or json")
 	flags.StringVarP(&samples, "output", "o", "", "save the samples to `FILE`, for 'benchstat -col side'")

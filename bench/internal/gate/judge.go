@@ -24,6 +24,8 @@ const (
 const (
 	// Confidence is that of the interval shown, in percent.
 	Confidence = 99
+	// Risk is the chance that one of its bounds is wrong.
+	Risk = (100 - Confidence) / 200.0
 	// suiteRisk bounds the chance that any unchanged benchmark of a suite is called slower.
 	suiteRisk = 0.05
 )
@@ -40,13 +42,11 @@ type Round struct {
 
 // NewRound sums up pairs: the samples at one index were taken one right after the other.
 func NewRound(baseTimes, headTimes, baseAllocs, headAllocs []float64) Round {
-	ratios, extra := make([]float64, len(baseTimes)), make([]float64, len(baseTimes))
-	for i := range ratios {
-		const belowAnyClock = 1e-7 // ns; a coarse clock can time a sample as 0
-		ratios[i] = math.Log(max(headTimes[i], belowAnyClock) / max(baseTimes[i], belowAnyClock))
+	extra := make([]float64, len(baseAllocs))
+	for i := range extra {
 		extra[i] = headAllocs[i] - baseAllocs[i]
 	}
-	return Round{LogRatio: stats.Median(ratios), ExtraAllocs: stats.Median(extra)}
+	return Round{LogRatio: stats.MedianLogRatio(baseTimes, headTimes), ExtraAllocs: stats.Median(extra)}
 }
 
 // Rules are what the benchmarks of a suite are judged by.
@@ -73,7 +73,7 @@ func (r Rules) Judge(rounds []Round) Judgement {
 	strictRisk := suiteRisk / float64(r.Benchmarks*len(looks))
 
 	time := stats.TrimmedMean(ratios)
-	low, high := time.Interval((100 - Confidence) / 200.0)
+	low, high := time.Interval(Risk)
 	strictLow, strictHigh := time.Interval(strictRisk)
 	j := Judgement{Verdict: Inconclusive, Change: percent(time.Centre), Low: percent(low), High: percent(high)}
 	switch {

@@ -2,9 +2,10 @@ package results
 
 import "strings"
 
-// Labels returns the key=value parts of a benchmark's name.
+// Labels returns the key=value parts of a printed name.
 func Labels(name string) map[string]string {
 	labels := map[string]string{}
+	name, _ = CutProcs(name)
 	for part := range strings.SplitSeq(name, "/") {
 		if key, value, ok := strings.Cut(part, "="); ok {
 			labels[key] = value
@@ -81,4 +82,13 @@ func Short(name string) string {
 		return short
 	}
 	return name
+}
+
+// CutProcs splits a printed name from its GOMAXPROCS suffix, such as "-8".
+func CutProcs(name string) (bare, suffix string) {
+	bare = strings.TrimRight(name, "0123456789")
+	if len(bare) < len(name) && strings.HasSuffix(bare, "-") {
+		return bare[:len(bare)-1], name[len(bare)-1:]
+	}
+	return name, ""
 }

@@ -22,6 +22,16 @@ func Quantile(values []float64, q float64) float64 {
 	return low + part*(sorted[int(at)+1]-low)
 }
 
+// MedianLogRatio returns the median of log(after[i] / before[i]) for times in nanoseconds.
+func MedianLogRatio(before, after []float64) float64 {
+	const belowAnyClock = 1e-7 // a coarse clock can time a sample as 0
+	ratios := make([]float64, len(before))
+	for i := range ratios {
+		ratios[i] = math.Log(max(after[i], belowAnyClock) / max(before[i], belowAnyClock))
+	}
+	return Median(ratios)
+}
+
 // An Estimate is the centre of some independent observations, and how well it is known.
 type Estimate struct {
 	Centre  float64

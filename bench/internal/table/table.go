@@ -10,7 +10,7 @@ import (
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
-// A Table is a heading and rows of as many cells.
+// A Table is a heading and rows of at most as many cells.
 type Table struct {
 	Rows    [][]string
 	heading []string

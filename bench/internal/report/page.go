@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/boardmill/boardmill/bench/internal/results"
+	"github.com/boardmill/boardmill/bench/internal/stats"
+	"github.com/boardmill/boardmill/internal/page"
+	"github.com/boardmill/boardmill/internal/terminal"
+)
+
+// Options shape a page.
+type Options struct {
+	Threshold  float64 // the least shift worth naming, in percent
+	Last       int     // commits shown for each machine
+	VariantKey string
+}
+
+// Page draws the collection, and says how many shifts it names. The machine with the most runs comes first.
+func (c *Collection) Page(options Options) (p page.Page, shifts int) {
+	p = page.Page{
+		Title: "Benchmark history", Filter: "Filter benchmarks",
+		Lead: fmt.Sprintf("%s on %s.", terminal.Count(len(c.runs), "run"), terminal.Count(len(c.machines), "machine")),
+	}
+	if len(c.machines) > 1 {
+		p.Lead += " Times from different machines do not compare, so each has its own section."
+	}
+	machines := slices.SortedFunc(maps.Values(c.machines), func(a, b *machine) int {
+		return cmp.Or(cmp.Compare(len(b.runs), len(a.runs)), cmp.Compare(a.name, b.name), cmp.Compare(a.cpu, b.cpu))
+	})
+	for i, m := range machines {
+		section, found := m.section(i+1, options)
+		p.Sections, shifts = append(p.Sections, section), shifts+found
+	}
+	return p, shifts
+}
+
+func (m *machine) section(number int, options Options) (page.Section, int) {
+	timeline := m.timeline(options.Last)
+	all := m.analyse(timeline, options.Threshold)
+	var shifts []shift
+	var cards []page.Card
+	benchmarks := 0
+	for _, s := range all {
+		if s.primary {
+			benchmarks++
+		}
+		if s.primary || len(s.shifts) > 0 {
+			s.id = fmt.Sprintf("chart-%d-%d", number, len(cards)+1)
+			shifts, cards = append(shifts, s.shifts...), append(cards, s.card())
+		}
+	}
+	latest := timeline[len(timeline)-1]
+	commits := page.Tile{Value: terminal.Number(len(timeline)), Label: "commits since " + timeline[0].date()}
+	if len(timeline) < len(m.commits) {
+		commits.Label += ", of " + terminal.Number(len(m.commits))
+	}
+	title := m.name
+	if m.cpu != "" {
+		title += " · " + m.cpu
+	}
+	body := page.Tiles(
+		page.Tile{Value: terminal.Number(benchmarks), Label: "benchmarks"}, commits,
+		page.Tile{Value: terminal.Number(len(shifts)), Label: "lasting shifts"},
+		page.Tile{Value: latest.label(), Label: "latest, " + latest.date() + ", " + latest.goVersion},
+	) +
+		page.Heading("Lasting shifts") + shiftTable(shifts, timeline, options.Threshold) +
+		variantCards(all, options.VariantKey) +
+		page.Heading("Over commits") +
+		page.Note("The line is the median and the band holds the middle half of the samples. A hollow point had uncommitted changes. "+
+			"Axes do not start at zero. Other units than time are drawn where they shifted.") +
+		page.Cards(cards)
+	return page.Section{Title: title, Body: body}, len(shifts)
+}
+
+// shiftTable lists the latest shift first.
+func shiftTable(shifts []shift, timeline []*commit, threshold float64) page.HTML {
+	if len(timeline) < 2*stats.ShortestLevel {
+		return page.Note(fmt.Sprintf("Finding shifts takes at least %d commits.", 2*stats.ShortestLevel))
+	}
+	rule := fmt.Sprintf("A shift is a step of %v%% or more that stands out from the noise and holds for at least %d commits.", threshold, stats.ShortestLevel)
+	if len(shifts) == 0 {
+		return page.Note("None found. " + rule)
+	}
+	slices.SortStableFunc(shifts, func(a, b shift) int { return slices.Index(timeline, b.first) - slices.Index(timeline, a.first) })
+	rows := make([][]page.HTML, len(shifts))
+	for i, s := range shifts {
+		where := page.Code(s.first.label())
+		if s.first.goVersion != s.from.goVersion {
+			where += " " + page.Badge(page.Muted, s.from.goVersion+" → "+s.first.goVersion)
+		}
+		rows[i] = []page.HTML{
+			page.Link(s.series.id, s.series.title()), page.Badge(s.tone(), s.change()),
+			page.Text(s.series.format(s.Before)), page.Text(s.series.format(s.After)),
+			where, page.Code(s.from.label()), page.Text(s.first.date()),
+		}
+	}
+	return page.Note(rule) + page.Table([]page.Column{
+		{Title: "benchmark"}, {Title: "change", Numeric: true}, {Title: "before", Numeric: true}, {Title: "after", Numeric: true},
+		{Title: "first seen at"}, {Title: "last without"}, {Title: "date", Numeric: true},
+	}, rows)
+}
+
+func variantCards(all []*series, key string) page.HTML {
+	var timed []*series
+	var names []string
+	for _, s := range all {
+		if s.unit == results.Time {
+			timed, names = append(timed, s), append(names, s.bare)
+		}
+	}
+	var cards []page.Card
+	for start, end := 0, 0; start < len(timed); start = end {
+		for end < len(timed) && timed[end].pkg == timed[start].pkg {
+			end++
+		}
+		for _, family := range results.Families(names[start:end], key) {
+			if card, ok := variantCard(family, timed[start:end]); ok {
+				cards = append(cards, card)
+			}
+		}
+	}
+	if len(cards) == 0 {
+		return ""
+	}
+	return page.Heading("Variants") +
+		page.Note("Time per operation at the latest commit, and as a multiple of the fastest. The whisker holds the middle half of the samples.") +
+		page.Cards(cards)
+}
+
+// variantCard compares the members that the family's latest commit has.
+func variantCard(family results.Family, timed []*series) (page.Card, bool) {
+	var latest *commit
+	for _, member := range family.Members {
+		if at := timed[member].latest().commit; latest == nil || compareCommits(at, latest) > 0 {
+			latest = at
+		}
+	}
+	var bars []page.Bar
+	for i, member := range family.Members {
+		if p := timed[member].latest(); p.commit == latest && p.median > 0 {
+			bars = append(bars, page.Bar{Label: family.Variants[i], Value: p.median, Low: p.low, High: p.high})
+		}
+	}
+	if len(bars) < 2 {
+		return page.Card{}, false
+	}
+	slices.SortStableFunc(bars, func(a, b page.Bar) int { return cmp.Compare(a.Value, b.Value) })
+	bars[0].Tone = page.Good
+	for i, bar := range bars {
+		bars[i].Figures = []string{results.Duration(bar.Value), results.Digits(bar.Value/bars[0].Value) + "×"}
+	}
+	title := timed[0].prefix + results.Short(family.Name)
+	return page.Card{Title: title, Aside: page.Code(latest.label()), Body: page.Bars(bars)}, true
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/boardmill/boardmill/bench/internal/results"
+	"github.com/boardmill/boardmill/bench/internal/stats"
+	"github.com/boardmill/boardmill/internal/page"
+	"github.com/boardmill/boardmill/internal/terminal"
+)
+
+// A series is one unit of one benchmark over the commits of one machine.
+type series struct {
+	seriesKey
+	bare    string // the name without a GOMAXPROCS suffix that all benchmarks share
+	prefix  string // the package, where there are several
+	id      string
+	primary bool // its benchmark's time, or whatever it reports in place of that
+	points  []point
+	shifts  []shift
+}
+
+type point struct {
+	*commit
+	low, median, high float64 // quartiles
+	samples           int
+}
+
+type shift struct {
+	stats.Shift
+	series      *series
+	from, first *commit // the last commit at the old level, and the first at the new
+}
+
+// pageRisk is the chance that a machine's section names a shift in mere noise.
+const pageRisk = 0.1
+
+// analyse returns the machine's series over a timeline, in name order.
+func (m *machine) analyse(timeline []*commit, threshold float64) []*series {
+	keys := slices.SortedFunc(maps.Keys(m.samples), func(a, b seriesKey) int {
+		return cmp.Or(cmp.Compare(a.pkg, b.pkg), cmp.Compare(padNumbers(a.name), padNumbers(b.name)), cmp.Compare(a.name, b.name), cmp.Compare(a.unit, b.unit))
+	})
+	var all []*series
+	packages, suffixes, drawn := map[string]bool{}, map[string]bool{}, map[benchmarkKey]bool{}
+	for _, key := range keys {
+		s := &series{seriesKey: key}
+		for _, at := range timeline {
+			if samples := m.samples[key][at]; samples != nil {
+				s.points = append(s.points, point{at, stats.Quantile(samples, 0.25), stats.Median(samples), stats.Quantile(samples, 0.75), len(samples)})
+			}
+		}
+		timed := m.samples[seriesKey{key.benchmarkKey, results.Time}] != nil
+		if len(s.points) == 0 || (timed && key.unit == "MB/s") { // a rate only mirrors the time
+			continue
+		}
+		s.primary = key.unit == results.Time || (!timed && !drawn[key.benchmarkKey])
+		_, suffix := results.CutProcs(key.name)
+		packages[key.pkg], suffixes[suffix], drawn[key.benchmarkKey] = true, true, true
+		all = append(all, s)
+	}
+	for _, s := range all {
+		if s.bare = s.name; len(suffixes) == 1 {
+			s.bare, _ = results.CutProcs(s.name)
+		}
+		if len(packages) > 1 {
+			s.prefix = s.pkg + " "
+		}
+		s.findShifts(threshold, pageRisk/float64(len(drawn)))
+	}
+	return all
+}
+
+// padNumbers makes size=8 sort before size=16.
+func padNumbers(name string) string {
+	var padded strings.Builder
+	for name != "" {
+		rest := strings.TrimLeft(name, "0123456789")
+		if digits := name[:len(name)-len(rest)]; digits != "" {
+			fmt.Fprintf(&padded, "%020s", digits)
+		} else {
+			padded.WriteByte(name[0])
+			rest = name[1:]
+		}
+		name = rest
+	}
+	return padded.String()
+}
+
+// findShifts leaves out runs of a changed working tree, which no commit can answer for.
+func (s *series) findShifts(threshold, risk float64) {
+	clean := slices.DeleteFunc(slices.Clone(s.points), func(p point) bool { return p.dirty })
+	medians := make([]float64, len(clean))
+	for i, p := range clean {
+		medians[i] = p.median
+	}
+	for _, found := range stats.Shifts(medians, threshold, risk) {
+		s.shifts = append(s.shifts, shift{found, s, clean[found.At-1].commit, clean[found.At].commit})
+	}
+}
+
+func (s *series) title() string {
+	if s.unit == results.Time {
+		return s.prefix + results.Short(s.bare)
+	}
+	return s.prefix + results.Short(s.bare) + ", " + s.unit
+}
+
+func (s *series) latest() point { return s.points[len(s.points)-1] }
+
+func (s *series) format(value float64) string {
+	switch {
+	case s.unit == results.Time:
+		return results.Duration(value)
+	case math.Abs(value) >= 1e6:
+		return results.Digits(value/1e6) + " M"
+	case value == math.Trunc(value):
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return results.Digits(value)
+}
+
+func (s *series) card() page.Card {
+	trend := page.Trend{Description: s.title() + " over commits", Format: s.format}
+	for _, p := range s.points {
+		trend.Points = append(trend.Points, page.Point{
+			Label: p.label() + " · " + p.date(), Value: p.median, Low: p.low, High: p.high, Aside: p.dirty,
+			Tip: fmt.Sprintf("%s · %s\n%s (%s to %s), %s", p.label(), p.date(),
+				s.format(p.median), s.format(p.low), s.format(p.high), terminal.Count(p.samples, "sample")),
+		})
+	}
+	for _, found := range s.shifts {
+		at := slices.IndexFunc(s.points, func(p point) bool { return p.commit == found.first })
+		trend.Steps = append(trend.Steps, page.Step{At: at, Label: found.first.label() + " " + found.change(), Tone: found.tone()})
+	}
+	return page.Card{ID: s.id, Title: s.title(), Aside: page.Text(s.format(s.latest().median)), Body: trend.HTML()}
+}
+
+func (s shift) change() string {
+	if s.Before == 0 {
+		return "from 0"
+	}
+	return results.Percent(100 * (s.After/s.Before - 1))
+}
+
+// tone knows that a cost per operation should fall and a rate should rise. Other units get no colour.
+func (s shift) tone() page.Tone {
+	cost, rate := strings.HasSuffix(s.series.unit, "/op"), strings.HasSuffix(s.series.unit, "/s")
+	switch {
+	case !cost && !rate:
+		return page.Muted
+	case cost == (s.After > s.Before):
+		return page.Bad
+	}
+	return page.Good
+}
