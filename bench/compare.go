@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -124,7 +125,7 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 	start = time.Now()
 	lab := newLab(ctx, suite, base, head)
 	rules := gate.Rules{Threshold: options.Threshold, Benchmarks: len(lab.pairs)}
-	rounds, err := gate.Schedule{Rules: rules, Budget: options.Budget, Progress: suite.Progress}.Run(lab)
+	rounds, err := gate.Schedule{Rules: rules, Budget: options.Budget, Seed: rand.Uint64(), Progress: suite.Progress}.Run(lab)
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,8 @@ type Schedule struct {
 	// Budget is the time after which no measurement starts. If it is 0, one is chosen to fit the
 	// suite, and stretched so that slow benchmarks get their first look.
 	Budget time.Duration
+	// Seed decides the order of the benchmarks in each round.
+	Seed uint64
 	// Progress is told after each measurement how many are done, and how many are planned so far.
 	Progress func(done, planned int)
 }
@@ -51,6 +53,7 @@ func (s Schedule) Run(lab Lab) ([][]Round, error) {
 		budget = max(leastDefaultBudget, time.Duration(s.Benchmarks)*defaultBudgetEach)
 	}
 	deadline := time.Now().Add(budget)
+	random := rand.New(rand.NewPCG(s.Seed, 0))
 	candidates := make([]candidate, s.Benchmarks)
 	for round := 0; ; round++ {
 		owed := s.Budget == 0 && round < looks[0]
@@ -58,7 +61,7 @@ func (s Schedule) Run(lab Lab) ([][]Round, error) {
 			deadline = halfLeft
 		}
 		inTime := func() bool { return owed || time.Now().Before(deadline) }
-		due := due(candidates, round >= looks[0])
+		due := due(candidates, random, round >= looks[0])
 		if len(due) == 0 || !inTime() {
 			break
 		}
@@ -89,10 +92,10 @@ func (s Schedule) Run(lab Lab) ([][]Round, error) {
 
 // due returns the benchmarks of the next round in random order. With fair set, one that has overrun
 // far more than another open one waits, so that a slow benchmark cannot starve the rest.
-func due(candidates []candidate, fair bool) []int {
+func due(candidates []candidate, random *rand.Rand, fair bool) []int {
 	var open []int
 	var least time.Duration
-	for _, i := range rand.Perm(len(candidates)) {
+	for _, i := range random.Perm(len(candidates)) {
 		if c := candidates[i]; !c.closed {
 			if len(open) == 0 || c.overrun < least {
 				least = c.overrun

@@ -125,6 +125,8 @@ type output struct {
 	reader  benchfmt.Reader
 	other   []string
 	failed  bool
+
+	sinceTrouble int // lines
 }
 
 func (o *output) Write(p []byte) (int, error) {
@@ -142,7 +144,6 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 func (o *output) take(line string) {
-	const linesKept = 60
 	if text := resultLine().FindString(line); text != "" {
 		o.reader.Reset(strings.NewReader(text), "")
 		o.reader.Scan()
@@ -161,10 +162,18 @@ func (o *output) take(line string) {
 	if onlyName := strings.HasPrefix(line, "Benchmark") && !strings.Contains(line, " "); onlyName {
 		return
 	}
-	if len(o.other) < linesKept {
-		o.other = append(o.other, line)
-	} else if !o.failed {
-		o.other = append(o.other[1:], line)
+	o.remember(line)
+}
+
+// remember keeps the last lines, or those up to a little after the first sign of trouble: the cause
+// of a crash comes before hundreds of lines of stacks.
+func (o *output) remember(line string) {
+	const linesKept, linesAfterTrouble = 40, 20
+	if o.sinceTrouble > 0 || o.failed || strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+		o.sinceTrouble++
+	}
+	if o.sinceTrouble <= linesAfterTrouble {
+		o.other = append(o.other[max(0, len(o.other)+1-linesKept):], line)
 	}
 }
 

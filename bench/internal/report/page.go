@@ -71,7 +71,7 @@ func (m *machine) section(number int, options Options) (page.Section, int) {
 		variantCards(all, options.VariantKey) +
 		page.Heading("Over commits") +
 		page.Note("The line is the median and the band holds the middle half of the samples. A hollow point had uncommitted changes. "+
-			"Axes do not start at zero. Other units than time are drawn where they shifted.") +
+			"Axes do not start at zero. Units other than time are drawn where they shifted.") +
 		page.Cards(cards)
 	return page.Section{Title: title, Body: body}, len(shifts)
 }

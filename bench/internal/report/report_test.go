@@ -1,0 +1,79 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/boardmill/boardmill/bench/internal/history"
+)
+
+// run is one commit's samples of two variants; the second takes slow nanoseconds.
+func run(machine string, commit int, slow float64) (rows []history.Row) {
+	for name, ns := range map[string]float64{"BenchmarkSort/variant=quick-2": 100, "BenchmarkSort/variant=<heap>-2": slow} {
+		for _, factor := range []float64{0.9, 1, 1.1} {
+			rows = append(rows, history.Row{
+				RunID: fmt.Sprint(machine, commit, slow), Revision: fmt.Sprint("v", commit), Machine: machine,
+				RevisionTime: time.Date(2026, 1, 1+commit, 0, 0, 0, 0, time.UTC), Benchmark: name, Unit: "ns/op", Sample: ns * factor,
+			})
+		}
+	}
+	return rows
+}
+
+var options = Options{Threshold: 5, Last: 100, VariantKey: "variant"}
+
+func TestAShiftIsNamedOnItsMachineOnly(t *testing.T) {
+	c := NewCollection()
+	for commit := 11; commit >= 0; commit-- {
+		c.Add(run("old", commit, 200+100*float64(commit/7)))
+		if commit > 3 {
+			c.Add(run("new", commit, 500))
+		}
+	}
+	p, shifts := c.Page(options)
+	if shifts != 1 || len(p.Sections) != 2 {
+		t.Fatalf("%d shifts in %d sections", shifts, len(p.Sections))
+	}
+	for section, wanted := range [][]string{
+		{"+50.0%", "<code>v7</code></td><td><code>v6</code>", `<th scope="row">&lt;heap&gt;</th>`, "3.00×"},
+		{"None found", "5.00×"},
+	} {
+		for _, want := range wanted {
+			if !strings.Contains(string(p.Sections[section].Body), want) {
+				t.Errorf("section %q lacks %s", p.Sections[section].Title, want)
+			}
+		}
+	}
+}
+
+func TestUncommittedChangesMakeNoShift(t *testing.T) {
+	c := NewCollection()
+	for commit := range 12 {
+		rows := run("m", commit, 200+100*float64(commit/7))
+		for i := range rows {
+			rows[i].Dirty = commit >= 7
+		}
+		c.Add(rows)
+	}
+	if _, shifts := c.Page(options); shifts != 0 {
+		t.Errorf("%d shifts", shifts)
+	}
+}
+
+func TestACopiedRunCountsOnce(t *testing.T) {
+	c := NewCollection()
+	c.Add(run("m", 0, 200))
+	c.Add(run("m", 0, 200))
+	if p, _ := c.Page(options); !strings.Contains(string(p.Sections[0].Body), ", 3 samples") {
+		t.Error("want 3 samples")
+	}
+}
+
+func TestNumbersSortByValue(t *testing.T) {
+	if names := []string{padNumbers("n=8/x"), padNumbers("n=16/a"), padNumbers("n=100")}; !slices.IsSorted(names) {
+		t.Errorf("%q", names)
+	}
+}

@@ -1,0 +1,45 @@
+package results
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestFamilies(t *testing.T) {
+	names := []string{"A/variant=x/n=1", "A/variant=x/n=2", "A/variant=y/n=1", "Sort/quick", "Sort/heap", "B", "C", "D/n=1", "D/n=2"}
+	want := []Family{
+		{"A/n=1", []string{"x", "y"}, []int{0, 2}},
+		{"A/variant=x/n=2", []string{""}, []int{1}},
+		{"Sort", []string{"quick", "heap"}, []int{3, 4}},
+		{"B", []string{""}, []int{5}},
+		{"C", []string{""}, []int{6}},
+		{"D/n=1", []string{""}, []int{7}},
+		{"D/n=2", []string{""}, []int{8}},
+	}
+	if diff := cmp.Diff(want, Families(names, "variant")); diff != "" {
+		t.Error(diff)
+	}
+	var cases []string
+	for i := range mostPlainVariants + 1 {
+		cases = append(cases, fmt.Sprint("Table/case", i))
+	}
+	if got := Families(cases, "variant"); len(got) != len(cases) {
+		t.Errorf("a table of cases became %v", got)
+	}
+}
+
+func TestLabels(t *testing.T) {
+	if diff := cmp.Diff(map[string]string{"n": "10", "op": "a=b"}, Labels("BenchmarkX/n=10/plain/op=a=b-16")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDuration(t *testing.T) {
+	for ns, want := range map[float64]string{0: "0 ns", 0.3141: "0.314 ns", 9.999: "10.0 ns", 999.7: "1.00 µs", 25.84e6: "25.8 ms", 4e12: "4000 s"} {
+		if got := Duration(ns); got != want {
+			t.Errorf("%v is %q, want %q", ns, got, want)
+		}
+	}
+}
