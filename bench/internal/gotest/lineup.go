@@ -155,7 +155,7 @@ func (l *Lineup) sit(ctx context.Context, samples Samples, span time.Duration) e
 	}
 	l.startUp = time.Since(start)
 
-	if err := l.takeTurns(running, samples); err != nil && !errors.Is(err, io.EOF) {
+	if err := l.takeTurns(running, samples); !errors.Is(err, io.EOF) {
 		return err
 	}
 	for _, proc := range running {

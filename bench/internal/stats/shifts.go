@@ -67,7 +67,8 @@ func Shifts(values []float64, threshold, risk float64) []Shift {
 func noiseOf(series []float64) float64 {
 	squares := make([]float64, len(series)-1)
 	for i := range squares {
-		squares[i] = math.Pow(series[i+1]-series[i], 2)
+		difference := series[i+1] - series[i]
+		squares[i] = difference * difference
 	}
 	slices.Sort(squares)
 	const keptVariance = 0.368 // of a normal distribution cut in the same way
