@@ -56,6 +56,8 @@ type Judge struct {
 // Places locates results on square boards.
 type Places struct {
 	Title string
+	// Columns names the columns that the map shows in place of a chart each.
+	Columns []string
 	// Append appends the points of one row's result, and returns the side of its board.
 	Append func(dst []Point, rows *Batch, row int) (points []Point, side int)
 }

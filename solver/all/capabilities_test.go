@@ -131,13 +131,14 @@ func parsed(t *testing.T, puzzle, text string) (*solver.Puzzle, solver.Board) {
 // Ids of published data sets depend on these forms.
 func TestCanonicalForms(t *testing.T) {
 	for want, boards := range map[string][]string{
-		"3x3:.......OX":                 {"tictactoe", "XO.......", ".OX......", "X..O.....", "...O..X..", "..X..O...", ".....O..X", "......XO.", ".......OX"},
-		"3x3:.....O.X.":                 {"tictactoe", ".X.O.....", ".O.X....."},
-		"3x3:000000011":                 {"bishop", "3/0 0 1/0 0 1/0 0 0", "3/1 1 0/0 0 0/0 0 0"},
-		"2x3:12H456":                    {"coin", "2 3/12H/456", "3 2/14/25/H6"},
-		"2x2:1234":                      {"coin", "2 2/12/34", "2 2/13/24"},
-		"2x2:2143":                      {"coin", "2 2/21/43"},
-		"5x5:0000000000000000000000021": {"omok", "1 0 0 0 0/2 0 0 0 0/0 0 0 0 0/0 0 0 0 0/0 0 0 0 0"},
+		"3x3:.......OX":                          {"tictactoe", "XO.......", ".OX......", "X..O.....", "...O..X..", "..X..O...", ".....O..X", "......XO.", ".......OX"},
+		"3x3:.....O.X.":                          {"tictactoe", ".X.O.....", ".O.X....."},
+		"3x3:000000011":                          {"bishop", "3/0 0 1/0 0 1/0 0 0", "3/1 1 0/0 0 0/0 0 0"},
+		"2x3:12H456":                             {"coin", "2 3/12H/456", "3 2/14/25/H6"},
+		"2x2:1234":                               {"coin", "2 2/12/34", "2 2/13/24"},
+		"2x2:2143":                               {"coin", "2 2/21/43"},
+		"standard 5x5:0000000000000000000000021": {"gomoku", "(;GM[4]SZ[5]RU[standard];B[aa];W[ab])", "(;GM[4]SZ[5]RU[standard];W[da];B[ea])"},
+		"5x5:0000000000000000000000021":          {"omok", "1 0 0 0 0/2 0 0 0 0/0 0 0 0 0/0 0 0 0 0/0 0 0 0 0"},
 	} {
 		for _, text := range boards[1:] {
 			if p, b := parsed(t, boards[0], text); string(p.Canonical(nil, b)) != want {

@@ -73,6 +73,8 @@ func Puzzle() *solver.Puzzle {
 		},
 		Kinds:   kinds(),
 		MinSize: minSize, MaxSize: maxSize,
+
+		Capabilities: capabilities(),
 	}
 }
 

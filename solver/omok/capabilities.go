@@ -6,7 +6,6 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/checker"
 	"github.com/boardmill/boardmill/solver/internal/fives"
-	"github.com/boardmill/boardmill/solver/internal/points"
 	"github.com/boardmill/boardmill/solver/internal/shrink"
 	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )
@@ -25,21 +24,15 @@ func capabilities() solver.Capabilities {
 		Witness: &solver.Witness{
 			Summary: "`five` lists the five's cells from its first stone. It proves that the answer names a run of exactly five. " +
 				"A board without a five has no witness.",
-			Append: appendWitness, Check: checker.Omok,
+			Append: fiveColumns.AppendWitness, Check: checker.Omok,
 		},
 		Canonical: symmetry.Square,
 		Question:  func(solver.Board) string { return question },
 		Judge:     solver.Judge{Promises: func(b solver.Board) bool { return b.Rows == judgeSide && countFives(&b) <= 1 }},
 		Shrink:    shrink.By(shrink.Clear('0')),
 		Draw:      picture,
-		Places:    &solver.Places{Title: "Where the fives lie", Append: fiveColumns.AppendCells},
+		Places:    fiveColumns.Places(),
 	}
-}
-
-func appendWitness(dst []byte, _ solver.Board, rows *solver.Batch, row int) []byte {
-	var room [5]solver.Point
-	five, _ := fiveColumns.AppendCells(room[:0], rows, row)
-	return points.AppendObject(dst, "five", five)
 }
 
 func picture(b solver.Board, rows *solver.Batch, row int) solver.Picture {

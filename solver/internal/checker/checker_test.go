@@ -104,3 +104,23 @@ func TestStones(t *testing.T) {
 		{".W.B", "WHITE", `{"move":2}`, "Black wins"},
 	})
 }
+
+func TestGomoku(t *testing.T) {
+	game := func(rule, steps string) string { return "(;FF[4]GM[4]SZ[15]RU[" + rule + "]" + steps + ")" }
+	const four, five = "AB[ba][ca][da][ea]", `{"five":[[1,2],[1,3],[1,4],[1,5],[1,6]]}`
+	expect(t, Gomoku, []claim{
+		{game("standard", four+";W[];B[fa];W[fa]"), "black", five, ""},
+		{game("standard", four+"[fa];W[oo]"), "black", five, ""},
+		{game("standard", four+";B[fa];AE[fa]"), "black", five, ""},
+		{game("standard", four+";B[fa]"), "white", five, "the answer"},
+		{game("standard", four+";W[fa]"), "black", five, "the cell 1,6"},
+		{game("standard", four+";W[ba];B[fa]"), "black", five, "an illegal move"},
+		{game("standard", four+"AW[bc][cc][dc][ec];W[fc];B[fa]"), "black", five, "the cell 1,6"},
+		{game("standard", four+"[ga];B[fa]"), "black", five, "wins under the standard rule"},
+		{game("renju", four+"[ga];B[fa]"), "black", five, "wins under the renju rule"},
+		{game("freestyle", four+"[ga];B[fa]"), "black", five, ""},
+		{game("freestyle", four+"[aa];B[fa]"), "black", five, "the cell 1,6"},
+		{game("caro", four+"AW[aa];B[fa]"), "black", five, ""},
+		{game("caro", four+"AW[aa][ga];B[fa]"), "black", five, "wins under the caro rule"},
+	})
+}

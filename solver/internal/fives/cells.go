@@ -1,6 +1,9 @@
 package fives
 
-import "github.com/boardmill/boardmill/solver"
+import (
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/points"
+)
 
 // Columns says which columns of a result hold the board's side and its five.
 type Columns struct{ Size, Row, Col, Direction int }
@@ -18,6 +21,18 @@ func (c Columns) AppendCells(dst []solver.Point, rows *solver.Batch, row int) ([
 		dst = append(dst, solver.Point{Row: top + i*step.Row, Col: left + i*step.Col})
 	}
 	return dst, side
+}
+
+// Places returns the map of the fives.
+func (c Columns) Places() *solver.Places {
+	return &solver.Places{Title: "Where the fives lie", Columns: []string{"five_row", "five_col"}, Append: c.AppendCells}
+}
+
+// AppendWitness appends the five's cells as JSON, or nothing if the row has no five.
+func (c Columns) AppendWitness(dst []byte, _ solver.Board, rows *solver.Batch, row int) []byte {
+	var room [5]solver.Point
+	five, _ := c.AppendCells(room[:0], rows, row)
+	return points.AppendObject(dst, "five", five)
 }
 
 // Figure returns the look of a point that holds c.

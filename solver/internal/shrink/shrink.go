@@ -23,9 +23,9 @@ func By(steps ...Step) func(solver.Board) iter.Seq[solver.Board] {
 	}
 }
 
-// spans yields ranges within n: halves, quarters and so on down to single items, each size from the
+// Spans yields ranges within n: halves, quarters and so on down to single items, each size from the
 // end to the start. Of a size that has very many, it yields some that are evenly spread.
-func spans(n int) iter.Seq2[int, int] {
+func Spans(n int) iter.Seq2[int, int] {
 	const mostOfASize = 64
 	return func(yield func(from, to int) bool) {
 		for size := n; size > 0; {
@@ -52,7 +52,7 @@ func Clear(empty byte) Step {
 				filled = append(filled, at)
 			}
 		}
-		for from, to := range spans(len(filled)) {
+		for from, to := range Spans(len(filled)) {
 			simpler := b.Clone()
 			for _, at := range filled[from:to] {
 				simpler.Cells[at] = empty
@@ -67,7 +67,7 @@ func Clear(empty byte) Step {
 
 // DropRows removes some rows.
 func DropRows(b solver.Board, yield func(solver.Board) bool) bool {
-	for from, to := range spans(b.Rows) {
+	for from, to := range Spans(b.Rows) {
 		if to-from < b.Rows && !yield(without(b, from, to, 0, 0)) {
 			return false
 		}
@@ -77,7 +77,7 @@ func DropRows(b solver.Board, yield func(solver.Board) bool) bool {
 
 // DropCols removes some columns.
 func DropCols(b solver.Board, yield func(solver.Board) bool) bool {
-	for from, to := range spans(b.Cols) {
+	for from, to := range Spans(b.Cols) {
 		if to-from < b.Cols && !yield(without(b, 0, 0, from, to)) {
 			return false
 		}
