@@ -150,7 +150,7 @@ func (l *moveList) other(text []byte) int {
 		}
 	}
 	size := 1
-	for size < len(text) && separatorSize(text[size:]) == 0 && !(isDigit(text[size-1]) && isLetter(text[size])) {
+	for size < len(text) && separatorSize(text[size:]) == 0 && (!isDigit(text[size-1]) || !isLetter(text[size])) {
 		size++
 	}
 	word := text[:size]
@@ -220,7 +220,7 @@ func (l *moveList) opensAtCentre() bool {
 
 // isPlain reports whether the text is a game in any company.
 func (l *moveList) isPlain() bool {
-	if l.junk > 0 || l.plausible < 2 || !l.isVaried() && !(l.spaced && l.opensAtCentre()) {
+	if l.junk > 0 || l.plausible < 2 || !l.isVaried() && (!l.spaced || !l.opensAtCentre()) {
 		return false
 	}
 	return l.onBoard >= 2 && 2*l.onBoard > l.steps.len() || l.plausible >= 5 && 2*l.plausible > l.steps.len()

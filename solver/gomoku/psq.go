@@ -126,6 +126,7 @@ func resemblesPSQMove(line []byte) bool {
 type psqTrailer struct {
 	names  [2][]byte
 	count  int // of lines that may be names
+	code   []byte
 	closed bool
 	end    int // of the game, if no more of it comes
 }
@@ -239,10 +240,12 @@ func (r *reader) takePSQLine(t *psqTrailer, line []byte, next int) bool {
 	cutOff := !r.endsLine(next)
 	x, y, isMove := psqMove(line)
 	switch {
-	case t.closed:
+	case t.closed && (!isMove || string(t.code) != "0" || t.count > 0):
 		return false
 	case isMove:
-		if t.count > 0 {
+		if t.closed {
+			r.failPSQMove(t.code)
+		} else if t.count > 0 {
 			r.failPSQMove(t.names[0])
 		}
 		if cutOff && bytes.Count(line, []byte(",")) == 1 && r.game.steps.len() > 0 && hasTimes(r.text[:t.end]) {
@@ -260,7 +263,7 @@ func (r *reader) takePSQLine(t *psqTrailer, line []byte, next int) bool {
 		if t.count > 2 {
 			r.failPSQMove(t.names[0])
 		}
-		t.closed, t.end = true, next
+		t.code, t.closed, t.end = line, true, next
 	default:
 		r.list.reset(r.size())
 		if r.list.read(line); r.list.isPlain() && r.list.plausible > 2 {

@@ -155,6 +155,12 @@ func (r *reader) readLine(line []byte, next int) (solver.ItemKind, int) {
 	}
 	if at := r.gameWithin(next); at > 0 {
 		line, next = trim(r.text[:at]), at
+	} else if bytes.IndexByte(line, '[') >= 0 && resemblesSGF(line) && r.holds(sgfForm) {
+		start := r.pastBlanks(0)
+		if r.text[start] == '(' {
+			r.fail(badSGF, "an SGF game that starts with %s; expected \"(;\" and a property", lines.Quote(line))
+		}
+		return r.readSGF(start)
 	}
 	switch {
 	case len(line) == 0:
@@ -162,7 +168,7 @@ func (r *reader) readLine(line []byte, next int) (solver.ItemKind, int) {
 	case next == len(r.text) && r.final && startsWith(psqWord, string(bytes.ToLower(line))) && r.holds(psqForm):
 		r.fail(solver.ShortBoard, "a psq game that ends in its first line; expected a size and moves")
 		return solver.Damaged, next
-	case hasWord(line) && r.list.plausible < 2 && !(bytes.ContainsAny(line, "[]") && r.holds(sgfForm)):
+	case hasWord(line) && r.list.plausible < 2 && (!bytes.ContainsAny(line, "[]") || !r.holds(sgfForm)):
 		return solver.Title, next
 	}
 	r.fault = &solver.Fault{Code: solver.StrayLine, Message: "the line " + lines.Quote(line) + "; expected a game"}

@@ -28,7 +28,7 @@ func (r *reader) readSGF(start int) (solver.ItemKind, int) {
 	if r.text[start] == '(' {
 		start++
 	} else {
-		r.fail(badSGF, "an SGF game that starts with \";\"; expected \"(;\"")
+		r.fail(badSGF, "an SGF game that starts with %s; expected \"(;\"", lines.Quote(r.text[start:start+1]))
 	}
 	end := r.readTree(&t, start)
 	if r.starved && len(outer.text) > maxSGF {
@@ -123,7 +123,7 @@ func (r *reader) readProperty(t *tree, at int) (end int, cut bool) {
 		return end, false
 	}
 	if name.isRoot() {
-		if t.variation > 0 {
+		if t.variation > 0 && (t.nodes == 1 || r.endsLine(t.variation)) {
 			return t.variation, true
 		}
 		t.hasRoot = true
@@ -157,8 +157,15 @@ func (r *reader) unclosed(t *tree, at int) int {
 	return at
 }
 
-// goesOn reports whether a node or property follows a game's closing bracket.
+// goesOn reports whether a move, or in the same line a value, follows a game's closing bracket.
 func (r *reader) goesOn(at int) bool {
+	for i := at; i < at+64; i++ {
+		if c := r.peek(i); c == ']' {
+			return true
+		} else if c < ' ' || c == '(' || c == '#' || c == '/' {
+			break
+		}
+	}
 	next := r.pastSpace(at)
 	if r.peek(next) == ';' {
 		if r.isRootNode(next) {
@@ -168,6 +175,16 @@ func (r *reader) goesOn(at int) bool {
 	}
 	name, _, hasValue := r.identifier(next)
 	return hasValue && (name == propB || name == propW)
+}
+
+// resemblesSGF reports whether a line has a move or a root's property.
+func resemblesSGF(line []byte) bool {
+	for _, sign := range [...]string{";B[", ";W[", "FF[", "GM[", "SZ["} {
+		if bytes.Contains(line, []byte(sign)) {
+			return true
+		}
+	}
+	return false
 }
 
 // pastLineEnd returns the start of the next line if only blanks come before it, and otherwise at.

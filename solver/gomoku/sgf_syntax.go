@@ -73,7 +73,13 @@ func (w *window) opensSGF(at int) bool {
 }
 
 // opensRoot reports whether a game tree that cannot be a variation starts at an index.
-func (w *window) opensRoot(at int) bool { return w.peek(at) == '(' && w.isRootNode(w.pastSpace(at+1)) }
+func (w *window) opensRoot(at int) bool {
+	if w.peek(at) != '(' {
+		return false
+	}
+	node := w.pastSpace(at + 1)
+	return w.peek(node) == ';' && w.isRootNode(node)
+}
 
 // isRootNode reports whether the node at an index soon has a property that only a root has.
 func (w *window) isRootNode(at int) bool {
