@@ -106,13 +106,14 @@ func (v *Vector) IsNull(row int) bool {
 	}
 }
 
-// Bytes returns a row's value in a String column. It is valid until Reset.
-func (v *Vector) Bytes(row int) []byte {
-	start := 0
-	if row > 0 {
-		start = max(v.ends[row-1], ^v.ends[row-1])
+// Bytes returns a row's value in a String column. It is valid until v is truncated.
+func (v *Vector) Bytes(row int) []byte { return v.text[v.start(row):v.start(row+1)] }
+
+func (v *Vector) start(row int) int {
+	if row == 0 {
+		return 0
 	}
-	return v.text[start:max(v.ends[row], start)]
+	return max(v.ends[row-1], ^v.ends[row-1])
 }
 
 // AppendText appends a row's value as plain text, and nothing for a null.
@@ -134,10 +135,15 @@ func (v *Vector) AppendText(dst []byte, row int) []byte {
 	}
 }
 
-// Reset empties v and keeps its memory.
-func (v *Vector) Reset() {
-	v.Codes, v.Int32s, v.Int64s, v.text, v.ends = v.Codes[:0], v.Int32s[:0], v.Int64s[:0], v.text[:0], v.ends[:0]
+// Truncate keeps the first n values, and the memory of the rest.
+func (v *Vector) Truncate(n int) {
+	v.Codes, v.ends = v.Codes[:min(n, len(v.Codes))], v.ends[:min(n, len(v.ends))]
+	v.Int32s, v.Int64s = v.Int32s[:min(n, len(v.Int32s))], v.Int64s[:min(n, len(v.Int64s))]
+	v.text = v.text[:v.start(len(v.ends))]
 }
+
+// Reset empties v and keeps its memory.
+func (v *Vector) Reset() { v.Truncate(0) }
 
 // A Batch holds the results of consecutive boards, column by column.
 type Batch struct {

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"io"
+	"runtime/pprof"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/internal/atomicfile"
+	"github.com/boardmill/boardmill/internal/cli"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func solveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "solve [INPUT...]",
+		Short: "Solve boards from files, folders, archives or standard input",
+		Long: `Solve boards, and write one row for each in input order.
+
+An INPUT is a file, a folder, or - for standard input, which is also read if there is none.
+A board that cannot be solved is a reject: it is reported, the others are solved, and the
+exit code is 1.`,
+		Example: `  boardmill solve boards.txt
+  boardmill solve corpus/ -o out
+  boardmill solve games.csv.gz --keep id --with-board -o games.parquet`,
+	}
+	flags := cli.AddSolveFlags(cmd, all.Puzzles())
+	profile := cmd.Flags().String("cpuprofile", "", "write a CPU profile to `FILE`, for 'go tool pprof'")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		job := flags.Job(cmd, args)
+		job.Exclude = []string{*profile}
+		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, job.Output != "" && job.Output != "-")
+		defer reporter.Close()
+		var summary pipeline.Summary
+		err := profiled(*profile, func() (err error) {
+			summary, err = pipeline.Run(cmd.Context(), job)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return reporter.Finish(summary, job.Output)
+	}
+	return cmd
+}
+
+// profiled does the work, and writes its CPU profile to path unless that is empty.
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		if err := pprof.StartCPUProfile(w); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+		return work()
+	})
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// InputFlags are the flags of every command that reads boards.
+type InputFlags struct {
+	Quiet bool
+
+	input   pipeline.Input
+	options map[string]*string
+}
+
+// AddInputFlags gives a command -p, --column, --keep, -j, -q and a flag for each option of a puzzle.
+func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
+	f := &InputFlags{input: pipeline.Input{Puzzles: puzzles}, options: map[string]*string{}}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.input.Puzzle, "puzzle", "p", "", "the `PUZZLE` of all boards (default: told from each file)")
+	flags.StringVar(&f.input.Column, "column", "", "a table's column of boards: a `NAME`, a number, or FIRST..LAST for a column per cell")
+	flags.StringSliceVar(&f.input.Keep, "keep", nil, "a table's columns to carry into the result, as input_`NAME`")
+	AddWorkersFlag(cmd, &f.input.Workers)
+	AddQuietFlag(cmd, &f.Quiet)
+	for _, p := range puzzles {
+		for _, option := range p.Options {
+			if f.options[option.Name] == nil {
+				f.options[option.Name] = flags.String(option.Name, "", p.Name+": "+option.Summary)
+			}
+		}
+	}
+	Complete(cmd, "puzzle", PuzzleNames(puzzles)...)
+	return f
+}
+
+// AddWorkersFlag gives a command -j.
+func AddWorkersFlag(cmd *cobra.Command, workers *int) {
+	cmd.Flags().VarP((*workerCount)(workers), "workers", "j", "the number of workers (default: one for each core)")
+}
+
+// AddQuietFlag gives a command -q.
+func AddQuietFlag(cmd *cobra.Command, quiet *bool) {
+	cmd.Flags().BoolVarP(quiet, "quiet", "q", false, "print only warnings and errors to standard error")
+}
+
+// Input returns what the flags and the arguments say.
+func (f *InputFlags) Input(cmd *cobra.Command, args []string) pipeline.Input {
+	in := f.input
+	in.Paths, in.Stdin, in.Options = args, cmd.InOrStdin(), solver.Options{}
+	for name, value := range f.options {
+		if cmd.Flags().Changed(name) {
+			in.Options[name] = *value
+		}
+	}
+	return in
+}
+
+// Complete has the shell offer values for a flag.
+func Complete(cmd *cobra.Command, flag string, values ...string) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {
+		panic(fmt.Sprintf("completing --%s: %v", flag, err)) // the flag does not exist
+	}
+}
+
+// PuzzleNames returns the names of all puzzles.
+func PuzzleNames(puzzles solver.Registry) []string {
+	var names []string
+	for _, p := range puzzles {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// VariantNames returns the names of all puzzles' variants, each once.
+func VariantNames(puzzles solver.Registry) []string {
+	var names []string
+	for _, p := range puzzles {
+		for _, v := range p.Variants {
+			names = append(names, v.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/pipeline"
+)
+
+const (
+	// shownRejects is how many rejects are printed where a table holds them all.
+	shownRejects = 20
+	shownSkipped = 10
+)
+
+// A Reporter shows a run's progress, rejects, warnings and summary on standard error.
+type Reporter struct {
+	stderr  io.Writer
+	bar     *terminal.Bar // nil if there is none
+	quiet   bool
+	stored  bool
+	rejects int
+}
+
+// NewReporter hooks a Reporter into an Input. stored tells that the run writes its rejects to
+// a table, and its results not to standard output. The caller must Close the Reporter.
+func NewReporter(cmd *cobra.Command, in *pipeline.Input, quiet, stored bool) *Reporter {
+	r := &Reporter{stderr: cmd.ErrOrStderr(), quiet: quiet, stored: stored}
+	typed := len(in.Paths) == 0 && in.Stdin == os.Stdin && terminal.Is(os.Stdin)
+	if typed && !quiet {
+		fmt.Fprintln(r.stderr, "Reading boards from the terminal; end with Ctrl-D.")
+	}
+	// A bar would garble boards that are typed and results that are printed.
+	if !quiet && !typed && (stored || !terminal.Is(cmd.OutOrStdout())) {
+		r.bar = terminal.NewBar(r.stderr, "solving", terminal.Bytes)
+		r.stderr, in.OnProgress = r.bar, r.bar.Set
+	}
+	in.OnReject, in.OnWarning = r.reject, r.Warn
+	return r
+}
+
+func (r *Reporter) reject(reject pipeline.Reject) {
+	if r.rejects++; r.rejects <= shownRejects || !r.stored {
+		fmt.Fprintln(r.stderr, terminal.Printable(reject.Error()))
+	} else if r.rejects == shownRejects+1 {
+		fmt.Fprintln(r.stderr, "(further rejects are only stored)")
+	}
+}
+
+// Warn prints a warning.
+func (r *Reporter) Warn(message string) {
+	fmt.Fprintln(r.stderr, "warning:", terminal.Printable(message))
+}
+
+// Close removes the progress bar. It may be called twice.
+func (r *Reporter) Close() {
+	if r.bar != nil {
+		r.bar.Close()
+	}
+}
+
+// Finish prints the closing summary, which names the output unless that is "" or "-".
+// It returns ErrFindings if there were rejects.
+func (r *Reporter) Finish(s pipeline.Summary, output string) error {
+	if r.Close(); !r.quiet {
+		for _, line := range summaryLines(s, output) {
+			fmt.Fprintln(r.stderr, terminal.Printable(line))
+		}
+	}
+	if s.Rejects > 0 {
+		return ErrFindings
+	}
+	return nil
+}
+
+func summaryLines(s pipeline.Summary, output string) []string {
+	var puzzles []string
+	for _, name := range slices.Sorted(maps.Keys(s.Boards)) {
+		if len(s.Boards) > 1 {
+			name = terminal.Number(s.Boards[name]) + " " + name
+		}
+		puzzles = append(puzzles, name)
+	}
+	solved := "Solved " + terminal.Count(s.Solved(), "board")
+	if len(puzzles) > 0 {
+		solved += " (" + strings.Join(puzzles, ", ") + ")"
+	}
+	lines := []string{fmt.Sprintf("%s with %s in %s", solved, terminal.Count(s.Rejects, "reject"), Timing(s.Solved(), s.Elapsed))}
+	for _, what := range slices.Sorted(maps.Keys(s.Notes)) {
+		lines = append(lines, fmt.Sprintf("  %s: %s", what, terminal.Number(s.Notes[what])))
+	}
+	if n := len(s.Skipped); n > 0 {
+		names := strings.Join(s.Skipped[:min(n, shownSkipped)], ", ")
+		if n > shownSkipped {
+			names += fmt.Sprintf(" and %s more", terminal.Number(n-shownSkipped))
+		}
+		lines = append(lines, fmt.Sprintf("  skipped %s without boards: %s", terminal.Count(n, "file"), names))
+	}
+	if output != "" && output != "-" {
+		lines = append(lines, "  output: "+output)
+	}
+	if s.Rejects > 0 && s.RejectsPath != "" {
+		lines = append(lines, "  rejects: "+s.RejectsPath)
+	}
+	return lines
+}
+
+// Timing says how long some boards took: "1.25s, 800,000 boards/s".
+func Timing(boards int64, elapsed time.Duration) string {
+	elapsed = max(elapsed, time.Microsecond)
+	return fmt.Sprintf("%s, %s boards/s", max(elapsed.Round(time.Millisecond), time.Millisecond), terminal.Number(int64(float64(boards)/elapsed.Seconds())))
+}

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// SolveFlags are the flags that say what a pipeline.Job does.
+type SolveFlags struct {
+	*InputFlags
+	job pipeline.Job
+}
+
+// AddSolveFlags gives a command the input flags and those of a job.
+func AddSolveFlags(cmd *cobra.Command, puzzles solver.Registry) *SolveFlags {
+	f := &SolveFlags{InputFlags: AddInputFlags(cmd, puzzles)}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.job.Output, "output", "o", "", "the `OUTPUT`: X.parquet, X.csv, X.jsonl or a folder (default: standard output)")
+	flags.StringVar(&f.job.Format, "format", "", "the `FORMAT` of standard output: judge (default), csv or jsonl")
+	flags.StringVar(&f.input.Variant, "variant", "", "solve with the variant of this `NAME` (see 'boardmill list')")
+	flags.BoolVar(&f.job.WithBoard, "with-board", false, "add the column board, with each board's text")
+	flags.BoolVar(&f.input.Strict, "strict", false, "stop at the first reject, with exit code 2")
+	flags.BoolVar(&f.job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
+	flags.Var((*byteSize)(&f.job.PieceSize), "piece-size", "about how much input goes into one part of a folder (default 256MB)")
+	Complete(cmd, "format", "judge", "csv", "jsonl")
+	Complete(cmd, "variant", VariantNames(puzzles)...)
+	return f
+}
+
+// Job returns what the flags and the arguments say.
+func (f *SolveFlags) Job(cmd *cobra.Command, args []string) pipeline.Job {
+	job := f.job
+	job.Input, job.Stdout = f.Input(cmd, args), cmd.OutOrStdout()
+	return job
+}

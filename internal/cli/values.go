@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// workerCount is the value of -j.
+type workerCount int
+
+func (w *workerCount) String() string { return strconv.Itoa(int(*w)) }
+func (*workerCount) Type() string     { return "N" }
+
+func (w *workerCount) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return errors.New("expected a whole number from 1, or 0 for one for each core")
+	}
+	*w = workerCount(n)
+	return nil
+}
+
+// byteSize is a flag's value such as 256MB or 1GiB.
+type byteSize int64
+
+func (b *byteSize) String() string { return strconv.FormatInt(int64(*b), 10) }
+func (*byteSize) Type() string     { return "SIZE" }
+
+func (b *byteSize) Set(text string) error {
+	text = strings.TrimSuffix(strings.ToLower(text), "b")
+	step := 1000.0
+	if trimmed, binary := strings.CutSuffix(text, "i"); binary {
+		text, step = trimmed, 1024
+	}
+	unit := 1.0
+	if text != "" {
+		if power := strings.IndexByte("kmgt", text[len(text)-1]) + 1; power > 0 {
+			text, unit = text[:len(text)-1], math.Pow(step, float64(power))
+		}
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if size := n * unit; err != nil || !(size >= 1 && size < math.MaxInt64/2) {
+		return errors.New("expected a size such as 500KB, 256MB or 1GiB")
+	}
+	*b = byteSize(n * unit)
+	return nil
+}

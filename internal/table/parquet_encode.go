@@ -1,0 +1,182 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/encoding/delta"
+	"github.com/parquet-go/parquet-go/encoding/rle"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Parquet is written page by page with parquet-go's encodings, because its row writer costs
+// more than solving does. Each chunk becomes one page of each column (strings may take several).
+// An enumeration's dictionary is always its whole list of values, so its codes are the page's indexes.
+
+// columnPages says which pages of a Block's data are one column's, and what they hold.
+type columnPages struct {
+	size, rawSize int
+	stats
+}
+
+// stats are a column's statistics. Its bounds are void if low > high.
+type stats struct {
+	nulls     int
+	low, high int64 // the value, or for an enumeration its rank among the sorted values
+}
+
+func noStats() stats { return stats{low: math.MaxInt64, high: math.MinInt64} }
+
+func (s *stats) merge(other stats) {
+	s.nulls, s.low, s.high = s.nulls+other.nulls, min(s.low, other.low), max(s.high, other.high)
+}
+
+func encodingOf(t solver.Type) format.Encoding {
+	switch t {
+	case solver.Enum:
+		return format.RLEDictionary
+	case solver.Int32, solver.Int64:
+		return format.DeltaBinaryPacked
+	default:
+		return format.Plain
+	}
+}
+
+func (b *Block) encodeParquet(chunk Chunk) error {
+	p := pagers.Get().(*pager)
+	for _, v := range chunk.Columns {
+		to, s := pages{data: b.data}, noStats()
+		if v.Type == solver.String {
+			s.nulls = p.addStrings(&to, v)
+		} else if b.rows > 0 {
+			s = p.encodeValues(v)
+			p.addData(&to, b.rows, s.nulls, v.Nullable, encodingOf(v.Type))
+		}
+		b.columns = append(b.columns, columnPages{len(to.data) - len(b.data), to.rawSize, s})
+		b.data = to.data
+	}
+	return p.release()
+}
+
+// encodeValues fills p.values and p.levels.
+func (p *pager) encodeValues(v *solver.Vector) stats {
+	var s stats
+	switch v.Type {
+	case solver.Int32:
+		values := present(p, &p.int32s, v.Int32s, v.Nullable, solver.NullInt32)
+		p.values = p.keep(new(delta.BinaryPackedEncoding).EncodeInt32(p.values, values))
+		s = bounds(values)
+		s.nulls = v.Len() - len(values)
+	case solver.Int64:
+		values := present(p, &p.int64s, v.Int64s, v.Nullable, solver.NullInt64)
+		p.values = p.keep(new(delta.BinaryPackedEncoding).EncodeInt64(p.values, values))
+		s = bounds(values)
+		s.nulls = v.Len() - len(values)
+	case solver.Bool:
+		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)
+		p.values = appendBits(p.values[:0], codes)
+		s = codeBounds(codes, []string{"false", "true"})
+		s.nulls = v.Len() - len(codes)
+	default:
+		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)
+		width := indexBits(len(v.Values))
+		p.body = p.keep((&rle.Encoding{BitWidth: width}).EncodeLevels(p.body, codes))
+		p.values = append(append(p.values[:0], byte(width)), p.body...)
+		s = codeBounds(codes, v.Values)
+		s.nulls = v.Len() - len(codes)
+	}
+	return s
+}
+
+func indexBits(values int) int { return max(1, bits.Len(uint(values-1))) }
+
+// present returns the values that are not null, and fills p.levels. It does not branch on them.
+func present[T uint8 | int32 | int64](p *pager, scratch *[]T, values []T, nullable bool, null T) []T {
+	if !nullable {
+		return values
+	}
+	p.levels = slices.Grow(p.levels[:0], len(values))[:len(values)]
+	*scratch = slices.Grow((*scratch)[:0], len(values))
+	levels, kept, n := p.levels[:len(values)], (*scratch)[:len(values)], 0
+	for i, value := range values {
+		var level uint8
+		if value != null {
+			level = 1
+		}
+		levels[i], kept[n] = level, value
+		n += int(level)
+	}
+	return kept[:n]
+}
+
+func bounds[T int32 | int64](values []T) stats {
+	if len(values) == 0 {
+		return noStats()
+	}
+	low, high := values[0], values[0]
+	for ; len(values) >= 4; values = values[4:] {
+		low = min(low, min(min(values[0], values[1]), min(values[2], values[3])))
+		high = max(high, max(max(values[0], values[1]), max(values[2], values[3])))
+	}
+	for _, value := range values {
+		low, high = min(low, value), max(high, value)
+	}
+	return stats{low: int64(low), high: int64(high)}
+}
+
+func codeBounds(codes []uint8, values []string) stats {
+	s := noStats()
+	for code, value := range values {
+		if bytes.IndexByte(codes, uint8(code)) < 0 {
+			continue
+		}
+		var rank int64
+		for _, other := range values {
+			if other < value {
+				rank++
+			}
+		}
+		s.merge(stats{low: rank, high: rank})
+	}
+	return s
+}
+
+func appendBits(dst []byte, codes []uint8) []byte {
+	const collect = 0x0102_0408_1020_4080
+	for ; len(codes) >= 8; codes = codes[8:] {
+		dst = append(dst, byte(binary.LittleEndian.Uint64(codes)*collect>>56))
+	}
+	if len(codes) == 0 {
+		return dst
+	}
+	var last [8]uint8
+	copy(last[:], codes)
+	return appendBits(dst, last[:])
+}
+
+// addStrings returns the number of nulls. Strings get no bounds: readers refuse large ones.
+func (p *pager) addStrings(to *pages, v *solver.Vector) (allNulls int) {
+	const pageSize = 1 << 20
+	for row, rows := 0, v.Len(); row < rows; {
+		p.values, p.levels = p.values[:0], p.levels[:0]
+		nulls := 0
+		for ; row < rows && len(p.values) < pageSize; row++ {
+			if v.IsNull(row) {
+				p.levels = append(p.levels, 0)
+				nulls++
+				continue
+			}
+			value := v.Bytes(row)
+			p.levels = append(p.levels, 1)
+			p.values = append(binary.LittleEndian.AppendUint32(p.values, uint32(len(value))), value...)
+		}
+		p.addData(to, len(p.levels), nulls, v.Nullable, format.Plain)
+		allNulls += nulls
+	}
+	return allNulls
+}

@@ -1,0 +1,95 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"sync"
+
+	"github.com/parquet-go/parquet-go/compress/snappy"
+	"github.com/parquet-go/parquet-go/encoding/rle"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// A pager frames and compresses Parquet pages, and holds the scratch space for their values.
+type pager struct {
+	levels, codes []uint8
+	int32s        []int32
+	int64s        []int64
+	values        []byte
+	body          []byte
+	compressed    []byte
+
+	header      format.PageHeader
+	headerBytes bytes.Buffer
+	thrift      *thrift.Encoder
+	err         error // the first failure of an encoder
+}
+
+var pagers = sync.Pool{New: func() any {
+	p := new(pager)
+	p.thrift = thrift.NewEncoder(new(thrift.CompactProtocol).NewWriter(&p.headerBytes))
+	return p
+}}
+
+// release returns p to its pool, and what went wrong in its use.
+func (p *pager) release() error {
+	err := p.err
+	p.err = nil
+	pagers.Put(p)
+	return err
+}
+
+// keep takes an encoder's result.
+func (p *pager) keep(encoded []byte, err error) []byte {
+	if err != nil {
+		p.err = errors.Join(p.err, err)
+	}
+	return encoded
+}
+
+// pages are consecutive pages of one column.
+type pages struct {
+	data    []byte
+	rawSize int // of data without compression
+}
+
+// addData adds a page of p.values. If the column is nullable, p.levels says which rows have one.
+func (p *pager) addData(to *pages, rows, nulls int, nullable bool, encoding format.Encoding) {
+	body := p.values
+	if nullable {
+		p.compressed = p.keep((&rle.Encoding{BitWidth: 1}).EncodeLevels(p.compressed, p.levels))
+		p.body = append(binary.LittleEndian.AppendUint32(p.body[:0], uint32(len(p.compressed))), p.compressed...)
+		p.body = append(p.body, p.values...)
+		body = p.body
+	}
+	p.header = format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(format.DataPageHeader{
+		NumValues: int32(rows), Encoding: encoding,
+		DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
+		Statistics: format.Statistics{NullCount: int64(nulls)},
+	})}
+	p.add(to, body)
+}
+
+func (p *pager) addDictionary(to *pages, values []string) {
+	p.values = p.values[:0]
+	for _, value := range values {
+		p.values = append(binary.LittleEndian.AppendUint32(p.values, uint32(len(value))), value...)
+	}
+	p.header = format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: thrift.New(format.DictionaryPageHeader{
+		NumValues: int32(len(values)), Encoding: format.Plain,
+	})}
+	p.add(to, p.values)
+}
+
+func (p *pager) add(to *pages, body []byte) {
+	p.compressed = p.keep(new(snappy.Codec).Encode(p.compressed[:0], body))
+	p.header.UncompressedPageSize, p.header.CompressedPageSize = int32(len(body)), int32(len(p.compressed))
+	p.header.CRC = int32(crc32.ChecksumIEEE(p.compressed))
+	p.headerBytes.Reset()
+	p.keep(nil, p.thrift.Encode(&p.header))
+	to.data = append(append(to.data, p.headerBytes.Bytes()...), p.compressed...)
+	to.rawSize += p.headerBytes.Len() + len(body)
+}

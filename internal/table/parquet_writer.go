@@ -1,0 +1,167 @@
+package table
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+const (
+	magic = "PAR1"
+	// A row group ends with the block that takes it to either size.
+	groupRows  = 1_000_000
+	groupBytes = 32 << 20
+)
+
+type parquetWriter struct {
+	layout *Layout
+	out    io.Writer
+	offset int64
+	err    error
+	footer format.FileMetaData
+
+	// The open row group.
+	rows, size int
+	sources    []Run
+	columns    []groupColumn
+}
+
+type groupColumn struct {
+	pages
+	stats
+}
+
+func newParquetWriter(l *Layout, out io.Writer, labels map[string]string) *parquetWriter {
+	w := &parquetWriter{layout: l, out: out, footer: newFooter(l, labels), columns: make([]groupColumn, len(l.Columns))}
+	w.startGroup()
+	return w
+}
+
+func (w *parquetWriter) startGroup() {
+	w.rows, w.size, w.sources = 0, 0, w.sources[:0]
+	for i := range w.columns {
+		w.columns[i] = groupColumn{pages{data: w.columns[i].data[:0]}, noStats()}
+	}
+}
+
+func (w *parquetWriter) Write(b *Block) error {
+	defer blocks.Put(b)
+	data := b.data
+	for i, block := range b.columns {
+		column := &w.columns[i]
+		column.data, data = append(column.data, data[:block.size]...), data[block.size:]
+		column.rawSize += block.rawSize
+		column.merge(block.stats)
+	}
+	for _, run := range b.sources {
+		if last := len(w.sources) - 1; last >= 0 && w.sources[last].Source == run.Source {
+			w.sources[last].Rows += run.Rows
+		} else if run.Rows > 0 {
+			w.sources = append(w.sources, run)
+			w.size += 4 * len(run.Source) // its dictionary is one page, which should stay small
+		}
+	}
+	if w.rows, w.size = w.rows+b.rows, w.size+len(b.data); w.rows >= groupRows || w.size >= groupBytes {
+		w.writeGroup()
+	}
+	return w.err
+}
+
+func (w *parquetWriter) Close() error {
+	w.writeGroup()
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &w.footer)
+	if err != nil {
+		return err
+	}
+	w.emit(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
+	return w.err
+}
+
+func (w *parquetWriter) emit(data []byte) {
+	if w.err == nil && len(data) > 0 {
+		_, w.err = w.out.Write(data)
+		w.offset += int64(len(data))
+	}
+}
+
+func (w *parquetWriter) writeGroup() {
+	if w.offset == 0 {
+		w.emit([]byte(magic))
+	}
+	if w.rows == 0 {
+		return
+	}
+	if len(w.footer.RowGroups) == math.MaxInt16 {
+		w.err = errors.New("the table is too large for one Parquet file; write to a folder")
+		return
+	}
+	p := pagers.Get().(*pager)
+	group := format.RowGroup{NumRows: int64(w.rows), FileOffset: w.offset, Ordinal: int16(len(w.footer.RowGroups))}
+	if w.layout.Sourced {
+		column, values := w.encodeSources(p)
+		w.writeColumn(p, &group, column, values)
+	}
+	for i, column := range w.layout.Columns {
+		w.writeColumn(p, &group, column, w.columns[i])
+	}
+	if err := p.release(); err != nil {
+		w.err = err
+	}
+	w.footer.RowGroups = append(w.footer.RowGroups, group)
+	w.footer.NumRows += group.NumRows
+	w.startGroup()
+}
+
+// encodeSources makes the row group's sources an enumeration, and its one page of their runs.
+func (w *parquetWriter) encodeSources(p *pager) (solver.Column, groupColumn) {
+	column := solver.Column{Name: SourceColumn, Type: solver.Enum}
+	indexes := make(map[string]uint32, len(w.sources))
+	for _, run := range w.sources {
+		if _, ok := indexes[run.Source]; !ok {
+			indexes[run.Source] = uint32(len(column.Values))
+			column.Values = append(column.Values, run.Source)
+		}
+	}
+	width := indexBits(len(column.Values))
+	p.values = append(p.values[:0], byte(width))
+	for _, run := range w.sources {
+		p.values = binary.AppendUvarint(p.values, uint64(run.Rows)<<1)
+		end := len(p.values) + (width+7)/8
+		p.values = binary.LittleEndian.AppendUint32(p.values, indexes[run.Source])[:end]
+	}
+	values := groupColumn{stats: stats{high: int64(len(column.Values) - 1)}}
+	p.addData(&values.pages, w.rows, 0, false, format.RLEDictionary)
+	return column, values
+}
+
+func (w *parquetWriter) writeColumn(p *pager, group *format.RowGroup, column solver.Column, values groupColumn) {
+	meta := format.ColumnMetaData{
+		Type:         physicalType(column.Type),
+		Encoding:     []format.Encoding{format.RLE, encodingOf(column.Type)},
+		PathInSchema: []string{column.Name},
+		Codec:        format.Snappy,
+		NumValues:    group.NumRows,
+		Statistics:   statistics(column, values.stats),
+	}
+	var dictionary pages
+	if column.Type == solver.Enum {
+		p.addDictionary(&dictionary, column.Values)
+		meta.Encoding = slices.Insert(meta.Encoding, 0, format.Plain)
+		meta.DictionaryPageOffset = w.offset
+		w.emit(dictionary.data)
+	}
+	meta.DataPageOffset = w.offset
+	w.emit(values.data)
+	meta.TotalCompressedSize = int64(len(dictionary.data) + len(values.data))
+	meta.TotalUncompressedSize = int64(dictionary.rawSize + values.rawSize)
+	group.TotalCompressedSize += meta.TotalCompressedSize
+	group.TotalByteSize += meta.TotalUncompressedSize
+	group.Columns = append(group.Columns, format.ColumnChunk{MetaData: meta})
+}

@@ -1,0 +1,119 @@
+package detect
+
+import (
+	"bytes"
+
+	"github.com/boardmill/boardmill/pipeline/internal/records"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/grid"
+)
+
+// A trial is how one reading fares on a head.
+type trial struct {
+	reading *Reading
+
+	boards, damaged, rejects int // rejects include the damaged
+	doubts, titles, inexact  int
+
+	boardBytes    int
+	misspeltBytes int // of boards that have their shape, and a cell or two wrong
+	otherBytes    int // of all else but filler
+	likeness      int // the bytes of damaged boards, by how much of them is the puzzle's symbols
+}
+
+// try reads the head. With hasRival it gives up at the first reject, as it can no longer win.
+func try(reading *Reading, text Text, hasRival bool) trial {
+	t := trial{reading: reading}
+	reader, head := reading.NewReader(), text.Head
+	table, _ := reader.(*records.Reader)
+	promised, counted := int64(-1), 0
+	checkCount := func() {
+		if promised >= 0 && promised != int64(t.boards+t.damaged-counted) {
+			t.rejects++
+		}
+	}
+	last := solver.Filler
+	for at := 0; at < len(head); {
+		if hasRival && t.rejects > 0 {
+			return trial{reading: reading, rejects: t.rejects}
+		}
+		item := reader.Next(head[at:], int64(at), true)
+		if item.Size == 0 && !item.Continues && last == solver.Filler || item.Kind == solver.NeedMore {
+			break
+		}
+		span := head[at : at+item.Size]
+		if at += item.Size; !text.Final && at == len(head) && item.Kind != solver.Whole {
+			// The head ends within it. Only if it is all there is does it count: as a large board.
+			if t.boards+t.damaged > 0 || item.Kind != solver.Damaged || item.Fault.Code != solver.ShortBoard {
+				break
+			}
+			item.Kind = solver.Whole
+		}
+		switch last = item.Kind; item.Kind {
+		case solver.Whole:
+			t.boards, t.boardBytes = t.boards+1, t.boardBytes+len(span)
+			if item.Doubtful {
+				t.doubts++
+			}
+			if table != nil && item.Fault == nil && t.inexact == 0 && t.boards <= 4 && !table.IsExact(item.Board) {
+				t.inexact++
+			}
+		case solver.Damaged:
+			t.addDamaged(item.Fault, span)
+		case solver.Stray:
+			t.rejects, t.otherBytes = t.rejects+1, t.otherBytes+len(span)
+		case solver.Title:
+			t.titles, t.otherBytes = t.titles+1, t.otherBytes+len(span)
+		case solver.Count:
+			checkCount()
+			promised, counted = item.Boards, t.boards+t.damaged
+		}
+	}
+	if text.Final || promised < int64(t.boards+t.damaged-counted) {
+		checkCount()
+	}
+	return t
+}
+
+func (t *trial) addDamaged(fault *solver.Fault, text []byte) {
+	t.damaged, t.rejects, t.otherBytes = t.damaged+1, t.rejects+1, t.otherBytes+len(text)
+	format, ok := t.reading.Puzzle.Format.(*grid.Format)
+	if !ok || t.reading.Table != nil {
+		t.likeness += len(text) * 3 / 4
+		return
+	}
+	symbols, others := format.Resemblance(text)
+	share := len(text) * symbols / max(symbols+others, 1)
+	// A wrong puzzle's reader fails on the shape; the right one's mostly on a cell or a row.
+	if fault.Code == solver.BadSize || fault.Code == solver.TooSmall {
+		share /= 2
+	}
+	if format.Shape == grid.SizedSide || format.Shape == grid.SizedBoth {
+		share += share / 8 // it has found its size line
+		if fault.Code == solver.BadCell && others <= 4 && bytes.Count(text, []byte{'\n'}) > 1 {
+			t.misspeltBytes += len(text)
+		}
+	}
+	t.likeness += share
+}
+
+// isPerfect reports whether no other reading can have fewer rejects, or push this one out.
+func (t *trial) isPerfect(text Text) bool {
+	return t.rejects+t.doubts == 0 && t.boards > 0 && 2*t.boardBytes >= len(text.Head)
+}
+
+// isEmpty reports whether the text is sound and holds no boards, such as a header alone.
+func (t *trial) isEmpty() bool { return t.boards+t.rejects+t.titles == 0 }
+
+// isWorthReading reports whether a file that nobody named is about boards, rather than
+// something else with a line or two that reads as one.
+func (t *trial) isWorthReading(text Text) bool {
+	if isSideFile(text.Name) && !text.Named {
+		return t.rejects == 0 && t.otherBytes == 0 && t.boardBytes >= 8*t.boards
+	}
+	all := t.boardBytes + t.otherBytes
+	if t.boards > 0 {
+		return t.rejects == 0 || 4*(t.boardBytes+t.likeness) >= all
+	}
+	return 3*t.likeness >= 2*all
+}

@@ -1,0 +1,145 @@
+package input
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+const (
+	zipBzip2     = 12
+	zipEncrypted = 1 << 0
+)
+
+var errZipChecksum = zip.ErrChecksum
+
+// member returns the File of an archive's entry. Its name is only ever shown, never opened.
+func member(archive File, name string, size int64, open func() (io.ReadCloser, error)) File {
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // zip's own charset; it decodes any bytes
+	}
+	name = strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "./")
+	f := File{Name: archive.Name + "/" + name, Size: size, layers: archive.layers}
+	if open != nil && !slices.ContainsFunc(strings.Split(name, "/"), IsHidden) {
+		f.Open = func(context.Context) (io.ReadCloser, error) { return open() }
+	}
+	return f
+}
+
+func transientMember(archive File, name string, size int64, content io.Reader) File {
+	f := member(archive, name, size, func() (io.ReadCloser, error) { return io.NopCloser(content), nil })
+	f.Transient = true
+	return f
+}
+
+func tarMembers(archive File, r io.Reader) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		stream := &counting{r: buffered(r, -1)}
+		entries := tar.NewReader(stream)
+		for {
+			before := stream.n
+			header, err := entries.Next()
+			if errors.Is(err, io.EOF) {
+				const endMarker = 512
+				if stream.n-before < endMarker {
+					yield(File{}, io.ErrUnexpectedEOF) // it was cut exactly between two members
+				} else if _, err := io.Copy(io.Discard, stream); err != nil {
+					yield(File{}, err) // a checksum comes only at the end of the compression
+				}
+				return
+			}
+			if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+				yield(File{}, err)
+				return
+			}
+			content := &counting{r: entries}
+			f := transientMember(archive, header.Name, header.Size, content)
+			switch header.Typeflag {
+			case tar.TypeDir, tar.TypeXGlobalHeader:
+				continue
+			case tar.TypeReg, tar.TypeGNUSparse:
+			default:
+				f.Open = nil
+			}
+			if !yield(f, nil) || content.failed { // the member has reported the damage
+				return
+			}
+			if _, err := io.Copy(io.Discard, content); err != nil {
+				yield(File{}, err)
+				return
+			}
+		}
+	}
+}
+
+type counting struct {
+	r      io.Reader
+	n      int64
+	failed bool
+}
+
+func (c *counting) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p)
+	c.n += int64(n)
+	c.failed = c.failed || err != nil && !errors.Is(err, io.EOF)
+	return n, err
+}
+
+// zipMembers reads by the archive's directory, so that members can be read in parallel.
+// Without one, on a pipe or in a file that is cut off, it reads from the front.
+func (c *Content) zipMembers(archive File) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		if c.At == nil {
+			streamZip(archive, c.reader(), nil, yield)
+			return
+		}
+		directory, err := zip.NewReader(c.At, c.Size)
+		if IsFatal(err) {
+			yield(File{}, err)
+			return
+		}
+		if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+			streamZip(archive, c.reader(), solver.Faultf(DamagedFile, "a zip archive whose directory is damaged or cut off; expected a whole one, so members may be missing"), yield)
+			return
+		}
+		directory.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+		directory.RegisterDecompressor(zipBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
+		for _, entry := range directory.File {
+			if entry.FileInfo().IsDir() {
+				continue
+			}
+			size := int64(min(entry.UncompressedSize64, math.MaxInt64))
+			if !yield(member(archive, entry.Name, size, func() (io.ReadCloser, error) { return openZipEntry(entry) }), nil) {
+				return
+			}
+		}
+	}
+}
+
+func openZipEntry(entry *zip.File) (io.ReadCloser, error) {
+	if entry.Flags&zipEncrypted != 0 {
+		return nil, unsupportedZip("that is encrypted")
+	}
+	content, err := entry.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return nil, unsupportedZip("with a rare compression")
+	}
+	return content, notEOF(err)
+}
+
+func unsupportedZip(what string) error {
+	return solver.Faultf(Unsupported, "a zip member %s; expected one that is stored or deflated, without a password", what)
+}

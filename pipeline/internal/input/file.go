@@ -1,0 +1,113 @@
+// Package input finds files and opens them down to UTF-8 text, through compression,
+// archives, other charsets and Parquet. What a file is, is told from its content.
+package input
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+)
+
+// A File is something to read: a file, standard input, or a member of an archive.
+type File struct {
+	Name string // as the tables show it
+	Size int64  // -1 if it is not known
+	// Stamp changes when the content may have. It is empty for what can be read only once.
+	Stamp string
+	// Named tells that the user gave this very file, rather than a folder or an archive that holds it.
+	Named bool
+	// Open returns the content. If that is also an io.ReaderAt and Size is known, it is read in parallel.
+	// Open is nil for an entry that is passed over unread.
+	Open func(context.Context) (io.ReadCloser, error)
+
+	// Transient marks a member that can be opened only once, and only until the next is asked for.
+	Transient bool
+	layers    int // of archives and compression around it
+}
+
+// InMemory returns f with its content at hand.
+func (f File) InMemory(content []byte) File {
+	f.Size, f.Transient = int64(len(content)), false
+	f.Open = func(context.Context) (io.ReadCloser, error) { return memoryFile{bytes.NewReader(content)}, nil }
+	return f
+}
+
+type memoryFile struct{ *bytes.Reader }
+
+func (memoryFile) Close() error { return nil }
+
+// A ReadError is a failure of the system to deliver a file's bytes. It ends the run,
+// while any other error from this package is a fault of the content.
+type ReadError struct {
+	Name string
+	Err  error
+}
+
+func (e *ReadError) Error() string {
+	err := e.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Sprintf("cannot read %s: %v", e.Name, err)
+}
+
+func (e *ReadError) Unwrap() error { return e.Err }
+
+// IsFatal reports whether err ends the run.
+func IsFatal(err error) bool {
+	_, isReadError := errors.AsType[*ReadError](err)
+	return isReadError || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// Watch returns f with every failure of its Open and its reads made a ReadError,
+// and with the bytes of each read reported to seen.
+func (f File) Watch(seen func(bytes int)) File {
+	open := f.Open
+	if open == nil {
+		return f
+	}
+	f.Open = func(ctx context.Context) (io.ReadCloser, error) {
+		content, err := open(ctx)
+		if err != nil {
+			return nil, &ReadError{f.Name, err}
+		}
+		w := watched{content, f.Name, seen}
+		if at, ok := content.(io.ReaderAt); ok && f.Size >= 0 {
+			return watchedAt{w, at, f.Size}, nil
+		}
+		return w, nil
+	}
+	return f
+}
+
+type watched struct {
+	io.ReadCloser
+	name string
+	seen func(int)
+}
+
+func (w watched) Read(p []byte) (int, error) { return w.report(w.ReadCloser.Read(p)) }
+
+func (w watched) report(n int, err error) (int, error) {
+	if w.seen(n); err != nil && !errors.Is(err, io.EOF) {
+		err = &ReadError{w.name, err}
+	}
+	return n, err
+}
+
+type watchedAt struct {
+	watched
+	at   io.ReaderAt
+	size int64
+}
+
+func (w watchedAt) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := w.at.ReadAt(p, offset)
+	if n < len(p) && errors.Is(err, io.EOF) && offset+int64(n) < w.size {
+		err = errors.New("it has become shorter since the run began")
+	}
+	return w.report(n, err)
+}

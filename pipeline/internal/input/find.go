@@ -1,0 +1,151 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardmill/boardmill/internal/atomicfile"
+)
+
+// StdinName is the source of boards from standard input.
+const StdinName = "stdin"
+
+// A Finder turns paths into files.
+type Finder struct {
+	Stdin io.Reader
+	// Outputs holds the files and folders that the run writes, which are never read.
+	Outputs []fs.FileInfo
+}
+
+// Find returns the file at path, the files below it in name order, or standard input for "-".
+func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
+	if path == "-" {
+		return []File{f.stdin()}, nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, &ReadError{path, err}
+	case f.isOutput(info):
+		return nil, fmt.Errorf("%s is both an input and the output; expected an output of its own", path)
+	case info.IsDir():
+		return f.walk(ctx, nil, path, []fs.FileInfo{info})
+	}
+	file := localFile(path, info)
+	file.Named = true
+	return []File{file}, nil
+}
+
+func (f *Finder) isOutput(info fs.FileInfo) bool { return holdsSame(f.Outputs, info) }
+
+func holdsSame(infos []fs.FileInfo, info fs.FileInfo) bool {
+	return slices.ContainsFunc(infos, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+func (f *Finder) stdin() File {
+	file := File{Name: StdinName, Size: -1, Named: true}
+	file.Open = func(context.Context) (io.ReadCloser, error) { return io.NopCloser(f.Stdin), nil }
+	system, ok := f.Stdin.(*os.File)
+	if !ok {
+		return file
+	}
+	info, err := system.Stat()
+	if at, seekErr := system.Seek(0, io.SeekCurrent); err == nil && seekErr == nil && info.Mode().IsRegular() && info.Size() > at {
+		file.Size = info.Size() - at
+		file.Open = func(context.Context) (io.ReadCloser, error) {
+			return section{io.NewSectionReader(system, at, info.Size()-at)}, nil
+		}
+	} else {
+		widenPipe(system)
+	}
+	return file
+}
+
+type section struct{ *io.SectionReader }
+
+func (section) Close() error { return nil }
+
+func localFile(path string, info fs.FileInfo) File {
+	file := File{Name: validName(filepath.ToSlash(path)), Size: -1}
+	if info.Mode().IsRegular() {
+		file.Size, file.Stamp = info.Size(), strconv.FormatInt(info.ModTime().UnixNano(), 10)
+	}
+	file.Open = func(context.Context) (io.ReadCloser, error) {
+		opened, err := openFile(path, file.Size >= 0)
+		if err != nil {
+			return nil, err
+		}
+		return opened, nil
+	}
+	return file
+}
+
+func validName(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }
+
+// IsHidden reports whether a folder's or an archive's entry is one that systems and tools leave
+// beside the user's files, such as .git, .DS_Store and __MACOSX.
+func IsHidden(name string) bool {
+	return name == "__MACOSX" || strings.HasPrefix(name, ".") && name != "." && name != ".."
+}
+
+// walk follows links, but not back into one of the folders that it is in.
+func (f *Finder) walk(ctx context.Context, files []File, dir string, within []fs.FileInfo) ([]File, error) {
+	paths, infos, err := list(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		switch info := infos[i]; {
+		case atomicfile.IsTemp(path), info != nil && f.isOutput(info):
+		case info == nil, IsHidden(filepath.Base(path)), !info.IsDir() && !info.Mode().IsRegular(), info.IsDir() && holdsSame(within, info):
+			files = append(files, File{Name: validName(filepath.ToSlash(path))})
+		case info.IsDir():
+			if files, err = f.walk(ctx, files, path, append(within, info)); err != nil {
+				return nil, err
+			}
+		default:
+			files = append(files, localFile(path, info))
+		}
+	}
+	return files, nil
+}
+
+// list returns a folder's entries in name order, with a nil FileInfo for a link that leads nowhere.
+func list(ctx context.Context, dir string) ([]string, []fs.FileInfo, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, nil, &ReadError{dir, err}
+	}
+	if !os.IsPathSeparator(dir[len(dir)-1]) {
+		dir += string(filepath.Separator)
+	}
+	paths, infos := make([]string, len(entries)), make([]fs.FileInfo, len(entries))
+	const share = 256
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for first := 0; first < len(entries); first += share {
+		group.Go(func() error {
+			for i := first; i < min(first+share, len(entries)) && ctx.Err() == nil; i++ {
+				paths[i] = dir + entries[i].Name()
+				info, err := os.Stat(paths[i])
+				if err == nil {
+					infos[i] = info
+				} else if entries[i].Type()&fs.ModeSymlink == 0 && !os.IsNotExist(err) {
+					return &ReadError{paths[i], err}
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return paths, infos, group.Wait()
+}

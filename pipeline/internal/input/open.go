@@ -1,0 +1,205 @@
+package input
+
+import (
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+const (
+	// maxLayers bounds archives and compression within each other. It stops an archive that holds itself.
+	maxLayers = 8
+	// maxZstdWindow covers zstd --long and --ultra at their defaults.
+	maxZstdWindow = 1 << 27
+)
+
+// The codes of faults of a whole file.
+const (
+	DamagedFile = "damaged_file"
+	TooDeep     = "too_deep"
+	Unsupported = "unsupported_file"
+)
+
+// Content is an opened File: text that can be read anywhere, text that can be read in order, or members.
+type Content struct {
+	At      io.ReaderAt
+	Size    int64 // of At
+	Stream  io.Reader
+	Members iter.Seq2[File, error] // an error is the last
+	// Puzzle is the name of the puzzle, if the file states one.
+	Puzzle string
+
+	closers []func()
+}
+
+// Close releases the file. Its members cannot be read after that.
+func (c *Content) Close() {
+	for _, release := range slices.Backward(c.closers) {
+		release()
+	}
+	c.closers = nil
+}
+
+// Open opens a file and takes off its layers. An error that is not fatal is a fault of the content.
+func Open(ctx context.Context, f File) (*Content, error) {
+	opened, err := f.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Content{Stream: opened, closers: []func(){func() { _ = opened.Close() }}}
+	if at, ok := opened.(io.ReaderAt); ok && f.Size >= 0 {
+		c.At, c.Size, c.Stream = at, f.Size, nil
+	} else if f.layers == 0 {
+		c.Stream = newInterruptible(ctx, opened)
+	}
+	if err := c.unwrap(f); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Content) unwrap(f File) error {
+	for {
+		start, err := c.peek()
+		if err != nil {
+			return err
+		}
+		kind := sniff(start)
+		if kind == plain {
+			return nil
+		}
+		if f.layers++; f.layers > maxLayers {
+			return solver.Faultf(TooDeep, "more than %d layers of archives and compression; expected at most that many", maxLayers)
+		}
+		switch kind {
+		case gzipped:
+			err = c.gunzip()
+		case zstandard:
+			err = c.unzstd()
+		case bzipped:
+			c.setStream(bzip2.NewReader(c.reader()))
+		case utf16BE, utf16LE, utf32BE, utf32LE:
+			c.setStream(decodeCharset(kind, c.reader()))
+			return nil
+		case parquetFile:
+			return c.openParquet()
+		case zipFile:
+			c.Members = c.zipMembers(f)
+			return nil
+		case tarFile:
+			c.Members = tarMembers(f, c.reader())
+			return nil
+		default:
+			return solver.Faultf(Unsupported, "a file in the format %s; expected text, gzip, zstd, bzip2, zip, tar or Parquet", kind)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// peek returns the first bytes, and leaves them to be read.
+func (c *Content) peek() ([]byte, error) {
+	start := make([]byte, sniffSize)
+	n, err := ReadFull(c.reader(), start)
+	if IsFatal(err) {
+		return nil, err
+	}
+	if c.Stream != nil {
+		if err != nil {
+			c.Stream = Failing{err}
+		}
+		c.Stream = io.MultiReader(bytes.NewReader(start[:n]), c.Stream)
+	}
+	return start[:n], nil
+}
+
+// ReadFull is io.ReadFull, except that a plain end gives io.EOF however much was read.
+// So io.ErrUnexpectedEOF always comes from r, and means that it was cut off.
+func ReadFull(r io.Reader, p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = r.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
+
+// Failing is a reader whose every read gives Err.
+type Failing struct{ Err error }
+
+func (f Failing) Read([]byte) (int, error) { return 0, f.Err }
+
+func (c *Content) reader() io.Reader {
+	if c.Stream != nil {
+		return c.Stream
+	}
+	return io.NewSectionReader(c.At, 0, c.Size)
+}
+
+func (c *Content) setStream(r io.Reader) { c.At, c.Stream = nil, r }
+
+// A decoder's tables cost more to make than a small file does to solve.
+var gzipReaders, zstdReaders sync.Pool
+
+func (c *Content) gunzip() error {
+	r, ok := gzipReaders.Get().(*gzip.Reader)
+	if !ok {
+		r = new(gzip.Reader)
+	}
+	if err := r.Reset(buffered(c.reader(), c.Size)); err != nil {
+		return notEOF(err)
+	}
+	c.closers = append(c.closers, func() { gzipReaders.Put(r) })
+	c.setStream(r)
+	return nil
+}
+
+func (c *Content) unzstd() error {
+	r, ok := zstdReaders.Get().(*zstd.Decoder)
+	if !ok {
+		var err error
+		// With one goroutine it starts none, and decodes as it is read.
+		if r, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); err != nil {
+			return err
+		}
+	}
+	if err := r.Reset(buffered(c.reader(), c.Size)); err != nil {
+		return notEOF(err)
+	}
+	c.closers = append(c.closers, func() { zstdReaders.Put(r) })
+	c.setStream(r)
+	return nil
+}
+
+func notEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// FaultOf describes an error that is not fatal.
+func FaultOf(err error) *solver.Fault {
+	if fault, ok := errors.AsType[*solver.Fault](err); ok {
+		return fault
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return solver.Faultf(DamagedFile, "the file is cut off here; expected it to go on, so boards are missing")
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zstd.ErrCRCMismatch), errors.Is(err, errZipChecksum):
+		return solver.Faultf(DamagedFile, "a wrong checksum; expected the stored one, so any board of this file may be damaged")
+	}
+	return solver.Faultf(DamagedFile, "damaged data (%v); expected a whole file, so boards from here on are missing and the last ones may be wrong", err)
+}

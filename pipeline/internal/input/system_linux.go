@@ -1,0 +1,36 @@
+package input
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// widenPipe lets a pipe hold more than its usual 64 KB, so that its two ends take turns less often.
+// It fails harmlessly on anything else.
+func widenPipe(f *os.File) {
+	if raw, err := f.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+	}
+}
+
+// openFile spares a regular file the five system calls with which os.Open tries to make it pollable.
+func openFile(path string, regular bool) (*os.File, error) {
+	if !regular {
+		f, err := os.Open(path)
+		if err == nil {
+			widenPipe(f)
+		}
+		return f, err
+	}
+	for {
+		fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err == nil {
+			return os.NewFile(uintptr(fd), path), nil
+		}
+		if !errors.Is(err, unix.EINTR) {
+			return nil, err
+		}
+	}
+}

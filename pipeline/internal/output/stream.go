@@ -1,0 +1,87 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/solver"
+)
+
+var judgeBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Judge writes each board's answer, and "error" for a rejected board, so that answers stay aligned.
+func Judge(w io.Writer) engine.Consumer {
+	return func(rows *engine.Rows) (func() error, error) {
+		buffer := judgeBuffers.Get().(*[]byte)
+		text, row := (*buffer)[:0], 0
+		answerUpTo := func(end int) {
+			for ; row < end; row++ {
+				text = rows.Puzzle.Answer(text, rows.Batch, row)
+			}
+		}
+		for _, reject := range rows.Rejects {
+			if answerUpTo(reject.Before); reject.Record != 0 {
+				text = append(text, "error\n"...)
+			}
+		}
+		answerUpTo(rows.Len())
+		*buffer = text
+		return func() error {
+			defer judgeBuffers.Put(buffer)
+			_, err := w.Write(text)
+			return err
+		}, nil
+	}
+}
+
+// A Table writes the solved boards as one table. The first board decides its columns.
+type Table struct {
+	Tables
+	To io.Writer
+	// Mixed lets boards of other puzzles follow, which only JSON Lines can hold.
+	Mixed bool
+	// Puzzle, if not nil, gives an empty table its columns.
+	Puzzle *solver.Puzzle
+	// OnRejects, if not nil, gets the blocks of rejects, in order.
+	OnRejects func(*table.Block) error
+
+	writer table.Writer
+}
+
+// Consume is an engine.Consumer.
+func (t *Table) Consume(rows *engine.Rows) (func() error, error) {
+	boards, rejects, err := t.Encode(rows)
+	return func() error {
+		if rejects != nil && t.OnRejects != nil {
+			if err := t.OnRejects(rejects); err != nil {
+				return err
+			}
+		}
+		if boards == nil {
+			return nil
+		}
+		if t.writer == nil {
+			t.Puzzle, t.writer = rows.Puzzle, t.Boards(rows.Puzzle).NewWriter(t.To, Labels(rows))
+		}
+		if rows.Puzzle != t.Puzzle && !t.Mixed {
+			return fmt.Errorf("%s:%d: a board of %s after those of %s; expected one puzzle in one table (write to a folder, or choose with -p)",
+				rows.Sources[0].Source, rows.Batch.Lines[0], rows.Puzzle.Name, t.Puzzle.Name)
+		}
+		return t.writer.Write(boards)
+	}, err
+}
+
+// Close completes the table.
+func (t *Table) Close() error {
+	if t.writer == nil {
+		labels := map[string]string{}
+		if t.Puzzle != nil {
+			labels["puzzle"] = t.Puzzle.Name
+		}
+		t.writer = t.Boards(t.Puzzle).NewWriter(t.To, labels)
+	}
+	return t.writer.Close()
+}

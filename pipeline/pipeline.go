@@ -1,0 +1,100 @@
+// Package pipeline reads boards from files, solves them on all cores, and writes the results in input order.
+//
+// [Run] does what "boardmill solve" does. [Stream] hands the rows to the caller instead.
+// Both work for any puzzle in the [solver.Registry] that they are given.
+//
+// A board that cannot be solved is a [Reject], not an error: the run goes on, and the [Summary]
+// counts it. An error means that the work was not finished; no half-written file is left then.
+package pipeline
+
+import (
+	"io"
+	"time"
+
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Input says which boards to solve, and how.
+type Input struct {
+	Puzzles solver.Registry
+	// Paths holds files, folders, and "-" for Stdin. With none, Stdin is read.
+	Paths []string
+	// Stdin is os.Stdin if nil.
+	Stdin io.Reader
+	// Exclude holds files and folders that are never read, such as the caller's own output.
+	Exclude []string
+
+	// Puzzle names the puzzle of all boards. If it is empty, each file's is told from its start.
+	Puzzle  string
+	Options solver.Options
+	// Column is a table's column of boards, if it is not "board": a name, a number from 1,
+	// or "FIRST..LAST" for a column per cell.
+	Column string
+	// Keep names the columns of tables that go into the result, as input_NAME.
+	Keep []string
+
+	// Variant names the method. A puzzle that has none of that name uses its default.
+	Variant string
+	// Strict stops at the first reject, and returns that Reject as the error.
+	Strict bool
+	// Workers is the number of cores if 0.
+	Workers int
+
+	// OnReject and OnWarning, if not nil, are called in input order, one at a time.
+	OnReject  func(Reject)
+	OnWarning func(message string)
+	// OnProgress, if not nil, gets the bytes read and their total, which is 0 if it is not known.
+	// It is called often and from any goroutine, and must be quick.
+	OnProgress func(done, total int64)
+}
+
+// A Job is an Input and where its results go.
+type Job struct {
+	Input
+	// Output is a file that ends in .parquet, .csv or .jsonl, a folder, or "" or "-" for Stdout.
+	Output string
+	// Stdout is os.Stdout if nil.
+	Stdout io.Writer
+	// Format is that of Stdout: "judge" (or ""), "csv" or "jsonl".
+	Format string
+	// WithBoard adds the column "board".
+	WithBoard bool
+
+	// Force lets a folder be used though it holds something else than this job's output.
+	Force bool
+	// PieceSize is about how many bytes of input go into one part of a folder; 256 MB if 0.
+	PieceSize int64
+}
+
+// A Reject is a board that was not solved, or something else that is wrong with the input.
+type Reject = engine.Reject
+
+// Rows is what a stretch of the input came to: solved boards of one puzzle, and the rejects among them.
+type Rows = engine.Rows
+
+// A Consumer takes the rows of Stream. It is called from several goroutines at once, in any order,
+// and does there whatever it can. The functions that it returns, which may be nil, are called one
+// at a time and in input order. The rows are valid until then.
+type Consumer = engine.Consumer
+
+// A Summary is what a run came to.
+type Summary struct {
+	Boards  map[string]int64 // solved, by puzzle
+	Rejects int64
+	// Skipped holds the files in folders and archives that hold no boards.
+	Skipped []string
+	// Notes holds the puzzles' own counts, by what they count.
+	Notes   map[string]int64
+	Elapsed time.Duration
+	// RejectsPath is the file or folder that has the rejects, if any were stored.
+	RejectsPath string
+}
+
+// Solved returns the number of solved boards of all puzzles.
+func (s *Summary) Solved() (n int64) {
+	for _, boards := range s.Boards {
+		n += boards
+	}
+	return n
+}

@@ -1,0 +1,206 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/boardmill/boardmill/pipeline/internal/detect"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
+	"github.com/boardmill/boardmill/pipeline/internal/records"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// A runner is a checked Input on its way, whatever the output is.
+type runner struct {
+	Input
+	engine  *engine.Engine
+	stated  *solver.Puzzle // nil unless the Input names one
+	started time.Time
+	tally   engine.Tally
+	seen    map[*solver.Puzzle]bool
+}
+
+func newRunner(in Input, keepBoards bool) (*runner, error) {
+	r := &runner{Input: in, started: time.Now(), seen: map[*solver.Puzzle]bool{}}
+	if len(in.Puzzles) == 0 {
+		return nil, errors.New("no puzzles; expected a registry such as all.Puzzles()")
+	}
+	puzzles := in.Puzzles
+	if in.Puzzle != "" {
+		var err error
+		if r.stated, err = puzzles.Find(in.Puzzle); err != nil {
+			return nil, err
+		}
+		puzzles = solver.Registry{r.stated}
+	}
+	if err := errors.Join(checkVariant(puzzles, in.Variant), checkOptions(puzzles, in.Options), checkKeep(in.Keep)); err != nil {
+		return nil, err
+	}
+	if in.Workers < 0 {
+		return nil, fmt.Errorf("%d workers; expected at least 1", in.Workers)
+	}
+	r.engine = engine.New(engine.Config{
+		Settings: detect.Settings{
+			Puzzles: puzzles, Stated: r.stated != nil, Options: in.Options,
+			Columns: records.Columns{Board: in.Column, Keep: in.Keep},
+		},
+		Variant: in.Variant, KeepBoards: keepBoards, Strict: in.Strict, Workers: in.Workers,
+	})
+	return r, nil
+}
+
+func checkVariant(puzzles solver.Registry, name string) error {
+	var err error
+	for _, p := range puzzles {
+		if _, err = p.Variant(name); err == nil {
+			return nil
+		}
+	}
+	if len(puzzles) > 1 {
+		return fmt.Errorf("%q is no variant of any puzzle; expected one that 'boardmill list' shows", name)
+	}
+	return err
+}
+
+func checkOptions(puzzles solver.Registry, options solver.Options) error {
+	for name, value := range options {
+		known := false
+		for _, p := range puzzles {
+			for _, option := range p.Options {
+				if option.Name != name {
+					continue
+				}
+				if known = true; option.Check != nil {
+					if err := option.Check(value); err != nil {
+						return err
+					}
+				}
+			}
+		}
+		if !known {
+			return fmt.Errorf("the option %q does not apply to %s", name, puzzles[0].Name)
+		}
+	}
+	return nil
+}
+
+func checkKeep(names []string) error {
+	for i, name := range names {
+		if name == "" || slices.ContainsFunc(names[:i], func(other string) bool { return strings.EqualFold(other, name) }) {
+			return fmt.Errorf("the column %q to keep is empty or given twice; expected different names", name)
+		}
+	}
+	return nil
+}
+
+// files finds the inputs. It leaves out the outputs, and what the Input excludes.
+func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
+	finder := input.Finder{Stdin: r.Stdin, Outputs: append(outputs, existing(r.Exclude...)...)}
+	if finder.Stdin == nil {
+		finder.Stdin = os.Stdin
+	}
+	paths := r.Paths
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	var files []input.File
+	for i, path := range paths {
+		if path == "-" && slices.Contains(paths[:i], path) {
+			return nil, errors.New("standard input is given twice; expected it once")
+		}
+		found, err := finder.Find(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	r.watch(files)
+	return files, nil
+}
+
+func existing(paths ...string) []fs.FileInfo {
+	var infos []fs.FileInfo
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			infos = append(infos, info)
+		}
+	}
+	return infos
+}
+
+// watch has the files report their progress, and their failures as the system's.
+func (r *runner) watch(files []input.File) {
+	var total int64
+	for _, f := range files {
+		if total += f.Size; f.Size < 0 {
+			total = 0
+			break
+		}
+	}
+	var done atomic.Int64
+	seen := func(bytes int) {
+		if r.OnProgress != nil {
+			r.OnProgress(done.Add(int64(bytes)), total)
+		}
+	}
+	for i := range files {
+		files[i] = files[i].Watch(seen)
+	}
+}
+
+// run solves the spans. It counts the rows, and reports their rejects, as they are committed.
+func (r *runner) run(ctx context.Context, spans []engine.Span, consume Consumer) error {
+	return r.engine.Run(ctx, spans, func(rows *Rows) (func() error, error) {
+		commit, err := consume(rows)
+		return func() error {
+			r.report(rows)
+			if commit == nil {
+				return nil
+			}
+			return commit()
+		}, err
+	})
+}
+
+func (r *runner) report(rows *Rows) {
+	r.tally.Add(rows)
+	if rows.Len() > 0 && !r.seen[rows.Puzzle] {
+		r.seen[rows.Puzzle] = true
+		if r.Variant != "" && r.Variant != rows.Variant.Name {
+			r.warn("%s has no variant %s, so its boards are solved with %s", rows.Puzzle.Name, r.Variant, rows.Variant.Name)
+		}
+		if rows.Variant.Flaw != "" {
+			r.warn("the variant %s of %s is flawed: %s", rows.Variant.Name, rows.Puzzle.Name, rows.Variant.Flaw)
+		}
+	}
+	if r.OnReject != nil && !r.Strict {
+		for _, reject := range rows.Rejects {
+			r.OnReject(reject)
+		}
+	}
+}
+
+func (r *runner) warn(format string, args ...any) {
+	if r.OnWarning != nil {
+		r.OnWarning(fmt.Sprintf(format, args...))
+	}
+}
+
+// summary closes a run that has come to a tally.
+func (r *runner) summary(tally engine.Tally) Summary {
+	s := Summary{Boards: tally.Boards, Rejects: tally.Rejects, Skipped: tally.Skipped, Notes: tally.Notes, Elapsed: time.Since(r.started)}
+	for i, column := range engine.KeptColumns(r.Keep) {
+		if s.Solved() > 0 && !slices.Contains(tally.Kept, column.Name) {
+			r.warn("no input has a column %q, so %s is null throughout", r.Keep[i], column.Name)
+		}
+	}
+	return s
+}
