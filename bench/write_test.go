@@ -50,8 +50,8 @@ type omokRow struct {
 	Source      string  `parquet:"source,dict"`
 	Size        int32   `parquet:"size,delta"`
 	Winner      string  `parquet:"winner,dict"`
-	FiveRow     *int32  `parquet:"five_row,delta"`
-	FiveCol     *int32  `parquet:"five_col,delta"`
+	FiveRow     *int32  `parquet:"five_row"`
+	FiveCol     *int32  `parquet:"five_col"`
 	Direction   *string `parquet:"direction,dict"`
 	Both        bool    `parquet:"both_have_five"`
 	Overline    bool    `parquet:"overline"`

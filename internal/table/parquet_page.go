@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"github.com/parquet-go/parquet-go/compress/snappy"
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -85,7 +85,7 @@ func (p *pager) addDictionary(to *pages, values []string) {
 }
 
 func (p *pager) add(to *pages, body []byte) {
-	p.compressed = p.keep(new(snappy.Codec).Encode(p.compressed[:0], body))
+	p.compressed = s2.EncodeSnappy(p.compressed[:cap(p.compressed)], body)
 	p.header.UncompressedPageSize, p.header.CompressedPageSize = int32(len(body)), int32(len(p.compressed))
 	p.header.CRC = int32(crc32.ChecksumIEEE(p.compressed))
 	p.headerBytes.Reset()

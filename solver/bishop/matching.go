@@ -12,6 +12,14 @@ type matching struct {
 	large largeMatcher
 }
 
+// nthShortest counts diagonals from both corners in turn.
+func nthShortest(n, diagonals int) int {
+	if n%2 == 1 {
+		return diagonals - 1 - n/2
+	}
+	return n / 2
+}
+
 func (m *matching) Solve(b solver.Board, out *solver.Batch) {
 	if b.Rows > maxSmallSide {
 		addRow(out, b.Rows, openSquares(b), m.large.match(b))

@@ -26,11 +26,7 @@ func (m *largeMatcher) match(b solver.Board) int {
 
 	m.waiting = m.waiting[:0]
 	for i := range diagonals {
-		diagonal := int32(i / 2) // the shortest first, from both corners
-		if i%2 == 1 {
-			diagonal = int32(diagonals - 1 - i/2)
-		}
-		if !m.takeFree(diagonal) {
+		if diagonal := int32(nthShortest(i, diagonals)); !m.takeFree(diagonal) {
 			m.waiting = append(m.waiting, diagonal)
 		}
 	}

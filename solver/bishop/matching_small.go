@@ -22,27 +22,27 @@ var spread = func() (table [256]uint64) {
 	return table
 }()
 
+var shortestFirst = func() (orders [maxSmallSide + 1][2 * maxSmallSide]uint8) {
+	for side := 1; side <= maxSmallSide; side++ {
+		for i := range 2*side - 1 {
+			orders[side][i] = uint8(nthShortest(i, 2*side-1))
+		}
+	}
+	return orders
+}()
+
 func (m *smallMatcher) match(side int) int {
 	m.findEdges(side)
 	var reached, waiting uint64
 	free := ^uint64(0)
-	for low, high := 0, 2*side-2; low <= high; low, high = low+1, high-1 {
-		// The two diagonals of one length choose from opposite ends.
-		edges := m.edges[low&63]
-		choice := edges & free & -(edges & free)
-		m.owner[bits.TrailingZeros64(choice)&127] = uint8(low)
-		free &^= choice
+	for _, diagonal := range shortestFirst[side][:2*side-1] {
+		edges := m.edges[diagonal&63]
+		choices := edges & free
+		m.owner[bits.TrailingZeros64(choices)&127] = diagonal
+		free &^= choices & -choices
 		reached |= edges
-		waiting |= (choice - 1) &^ (edges - 1) >> 63 << (low & 63)
-		if low == high {
-			break
-		}
-		edges = m.edges[high&63]
-		choice = edges & free & -(edges & free)
-		m.owner[bits.TrailingZeros64(choice)&127] = uint8(high)
-		free &^= choice
-		reached |= edges
-		waiting |= (choice - 1) &^ (edges - 1) >> 63 << (high & 63)
+		// Bit 63 is no anti-diagonal, so subtracting 1 sets it in an empty set only.
+		waiting |= (choices - 1) &^ (edges - 1) >> 63 << (diagonal & 63)
 	}
 	m.free, m.unseen = free&reached, ^uint64(0)
 	for ; waiting != 0; waiting &= waiting - 1 {
@@ -56,8 +56,8 @@ func (m *smallMatcher) match(side int) int {
 	return bits.OnesCount64(reached &^ m.free)
 }
 
-// findEdges shears the rows so that diagonals become columns, and transposes them eight by eight.
-func (m *smallMatcher) findEdges(side int) {
+// findEdgesPortable shears the rows so that diagonals become columns, and transposes them eight by eight.
+func (m *smallMatcher) findEdgesPortable(side int) {
 	diagonals := 2*side - 1
 	for first := 0; first < diagonals; first += 8 {
 		var rowsOf [maxSmallSide / 8]uint64 // byte d of word k: the open rows 8k to 8k+7 of diagonal first+d

@@ -12,8 +12,17 @@ func fillRow(grid []uint32, at int, text []byte, n int) int {
 }
 
 func search(grid, path []uint32, stride int, entry uint32) int32 {
-	return searchPortable(grid, path, stride, entry)
+	// Assembly cannot be preempted, so a search that may take long stays in Go.
+	if !clean.HasAVX2 || len(grid) > 1<<20 {
+		return searchPortable(grid, path, stride, entry)
+	}
+	return searchBMI(&grid[0], &path[0], stride, entry)
 }
+
+// searchBMI is searchPortable with conditional moves, which the compiler never uses for an index.
+//
+//go:noescape
+func searchBMI(grid, path *uint32, stride int, entry uint32) int32
 
 // fillRowAVX2 is fillRowPortable, eight cells a step.
 //

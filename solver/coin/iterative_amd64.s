@@ -65,3 +65,55 @@ eight:
 	MOVQ    DX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func searchBMI(grid, path *uint32, stride int, entry uint32) int32
+TEXT ·searchBMI(SB), NOSPLIT, $0-36
+	MOVQ grid+0(FP), SI
+	MOVQ path+8(FP), DI
+	MOVQ stride+16(FP), R8
+	MOVL entry+24(FP), AX
+	MOVQ DI, R9                    // path[depth-1]; the search ends below path[0]
+	MOVL $const_onPath, R10
+
+step:
+	MOVL    AX, 4(R9)
+	MOVL    AX, BX
+	ANDL    $const_indexMask, BX
+	LEAQ    (SI)(BX*4), BX         // the cell
+	SHRL    $const_indexBits, AX
+	LEAQ    -16(AX), CX            // the jump, without the bit of an unseen cell
+	MOVQ    CX, DX
+	IMULQ   R8, DX
+	MOVL    (BX)(CX*4), AX
+	NEGQ    CX
+	MOVL    (BX)(CX*4), CX
+	CMPL    CX, AX
+	CMOVLHI CX, AX
+	MOVL    (BX)(DX*4), CX
+	NEGQ    DX
+	MOVL    (BX)(DX*4), DX
+	CMPL    CX, AX
+	CMOVLHI CX, AX
+	CMPL    DX, AX
+	CMOVLHI DX, AX
+	CMPL    AX, R10
+	JEQ     loop
+
+	LEAL    1(AX), CX
+	LEAQ    -4(R9), DX
+	LEAQ    4(R9), R11
+	CMPL    AX, $const_unseen
+	CMOVLCS (R9), AX
+	CMOVLCC R10, CX
+	CMOVQCC R11, DX
+	MOVL    CX, (BX)
+	MOVQ    DX, R9
+	CMPQ    R9, DI
+	JCC     step
+
+	MOVL CX, ret+32(FP)
+	RET
+
+loop:
+	MOVL $const_endless, ret+32(FP)
+	RET

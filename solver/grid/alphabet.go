@@ -25,6 +25,7 @@ type letter struct {
 	class     class
 	cell      byte // the judge's symbol
 	spellings spellings
+	_         byte // an index is quicker with a size of four
 }
 
 type alphabet [256]letter
@@ -41,7 +42,7 @@ func (a *alphabet) build(all []string) {
 	for i, spelling := range all {
 		for j, c := range spelling {
 			for _, cased := range []rune{unicode.ToUpper(c), unicode.ToLower(c)} {
-				a[cased] = letter{symbol, all[0][j], a[cased].spellings | 1<<i}
+				a[cased] = letter{class: symbol, cell: all[0][j], spellings: a[cased].spellings | 1<<i}
 			}
 		}
 	}
@@ -58,4 +59,29 @@ func (a *alphabet) at(text []byte) (class, int) {
 		return space, size
 	}
 	return junk, size
+}
+
+// regular reads the cells at the start of text for as long as they follow each other directly
+// (step 1) or with one and the same separator (step 2). It copies them to kept unless that is nil.
+func (a *alphabet) regular(text, kept []byte) (cells, step int, spelt spellings) {
+	spelt = anySpelling
+	if len(text) < 2 || a[text[1]].class != space && a[text[1]].class != delimiter {
+		for ; cells < len(text) && a[text[cells]].class == symbol; cells++ {
+			c := &a[text[cells]]
+			if spelt &= c.spellings; cells < len(kept) {
+				kept[cells] = c.cell
+			}
+		}
+		return cells, 1, spelt
+	}
+	for at, separator := 0, text[1]; at < len(text) && a[text[at]].class == symbol; at += 2 {
+		c := &a[text[at]]
+		if spelt &= c.spellings; cells < len(kept) {
+			kept[cells] = c.cell
+		}
+		if cells++; at+1 == len(text) || text[at+1] != separator {
+			break
+		}
+	}
+	return cells, 2, spelt
 }

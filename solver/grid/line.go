@@ -65,9 +65,16 @@ func (r *reader) measure(l *line, keep bool) {
 		r.cells = slices.Grow(r.cells, len(l.text))
 		kept = r.cells[len(r.cells):][:len(l.text)]
 	}
-	text, cells, spelt := l.text, 0, anySpelling
-	words, wordEnd, delimiters := 0, -1, 0
-	for i := 0; i < len(text); i++ {
+	text := l.text
+	cells, step, spelt := r.table.regular(text, kept)
+	words, wordEnd, delimiters := min(cells, 1), -1, 0
+	if cells > 0 {
+		wordEnd = (cells-1)*step + 1
+	}
+	if step == 2 {
+		words = cells
+	}
+	for i := max(wordEnd, 0); i < len(text); i++ {
 		c := &r.table[text[i]]
 		class, first := c.class, i
 		if class == symbol {

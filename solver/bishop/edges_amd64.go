@@ -1,0 +1,18 @@
+//go:build !purego
+
+package bishop
+
+import "github.com/boardmill/boardmill/solver/internal/clean"
+
+func (m *smallMatcher) findEdges(side int) {
+	if clean.HasAVX2 && side <= 16 {
+		findEdgesAVX2(&m.rows, &m.edges, side)
+	} else {
+		m.findEdgesPortable(side)
+	}
+}
+
+// findEdgesAVX2 is findEdgesPortable for a side of up to 16.
+//
+//go:noescape
+func findEdgesAVX2(rows *[maxSmallSide]uint64, edges *[64]uint64, side int)
