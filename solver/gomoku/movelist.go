@@ -54,6 +54,16 @@ func (l *moveList) read(line []byte) {
 	}
 }
 
+// mayHaveMove is a quick test that every line of a game passes, and most rows of other puzzles fail.
+func mayHaveMove(line []byte) bool {
+	for i := 1; i < len(line); i++ {
+		if isLetter(line[i-1]) && (isDigit(line[i]) || startsWith(line[i-1:], "pass")) {
+			return true
+		}
+	}
+	return false
+}
+
 // withoutLabel removes a start such as "Game 12:".
 func withoutLabel(line []byte) []byte {
 	if !startsWith(line, "game") {

@@ -187,3 +187,22 @@ func checkReadsBack(t *testing.T, b solver.Board) {
 func FuzzPSQ(f *testing.F)      { fuzz(f, "renju/0_1_2_1.psq", psqCases) }
 func FuzzSGF(f *testing.F)      { fuzz(f, "games.sgf", sgfCases) }
 func FuzzMoveList(f *testing.F) { fuzz(f, "games.txt", listCases) }
+
+// BenchmarkOtherText is what gomoku adds to telling the puzzle of a small file.
+func BenchmarkOtherText(b *testing.B) {
+	for name, text := range map[string]string{
+		"omok":      strings.Repeat("0 0 0 1 0 2 0 0 0 0 1 0 0 2 0 0 0 0 0\n", 19),
+		"coin":      "20 20\n" + strings.Repeat("12H4567H91234H678912\n", 20),
+		"tictactoe": strings.Repeat("XO.XO.X..\n", 20),
+	} {
+		b.Run("puzzle="+name, func(b *testing.B) {
+			head := []byte(text)
+			for b.Loop() {
+				reader := puzzle.Format.NewReader(solver.Source{Name: "boards/one.txt", Head: head})
+				for at := 0; at < len(head); {
+					at += reader.Next(head[at:], int64(at), true).Size
+				}
+			}
+		})
+	}
+}

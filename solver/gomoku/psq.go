@@ -23,6 +23,9 @@ func isPSQHeader(text []byte) bool {
 
 // findPSQHeader returns where the first header in text starts, or -1.
 func findPSQHeader(text []byte) int {
+	if bytes.IndexByte(text, 'P') < 0 && bytes.IndexByte(text, 'p') < 0 {
+		return -1
+	}
 	for at, c := range text {
 		if c|0x20 == 'p' && isPSQHeader(text[at:]) {
 			return at
@@ -259,7 +262,7 @@ func (r *reader) takePSQLine(t *psqTrailer, line []byte, next int) bool {
 	case t.count == 0 && resemblesPSQMove(line):
 		r.failPSQMove(line)
 		t.end = next
-	case isInteger(line) && (t.count >= 2 || string(line) == "-1" || string(line) == "0" && t.count == 0):
+	case isInteger(line) && (t.count >= 2 || string(line) == "-1" || string(line) == "0"):
 		if t.count > 2 {
 			r.failPSQMove(t.names[0])
 		}

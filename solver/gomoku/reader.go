@@ -148,8 +148,9 @@ func (r *reader) verdict() verdict {
 
 // readLine reads a line that starts neither a psq game nor SGF.
 func (r *reader) readLine(line []byte, next int) (solver.ItemKind, int) {
-	r.list.reset(r.size())
-	r.list.read(line)
+	if r.list.reset(r.size()); mayHaveMove(line) {
+		r.list.read(line)
+	}
 	if r.list.isPlain() || r.list.isDamaged() || r.list.resemblesGame() && r.holds(listForm) {
 		return r.readList(next)
 	}

@@ -87,6 +87,7 @@ var psqCases = map[string][]string{
 	psqStart + "3\n":                            {nameless},
 	psqStart:                                    {nameless},
 	psqStart + "ONE.zip\nTWO.zip":               {named},
+	psqStart + "ONE.zip\n\n0\n":                 {"black_player=ONE.zip white_player= moves=2"},
 	psqStart + "1\n2\n-1\n":                     {"black_player=1 white_player=2"},
 	psqStart + "Jos\xe9\n\xce\xe5\xd7\xd3\n0\n": {"black_player=José white_player=五子"},
 	"PISKVORKY 15X15\n8, 8\n9, 7\n":             {nameless},

@@ -136,6 +136,8 @@ func (s *source) survey() (found forms) {
 			found |= psqForm
 		case line[0] == '(' && (&window{text: text, final: true}).opensSGF(bytes.IndexByte(text, '(')):
 			found |= sgfForm
+		case !mayHaveMove(line):
+			first = false
 		default:
 			list.reset(s.size())
 			if list.read(line); list.isPlain() || first && list.junk == 0 && list.opensAtCentre() {
