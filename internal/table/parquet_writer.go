@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -68,7 +69,7 @@ func (w *parquetWriter) Write(b *Block) error {
 			w.size += 4 * len(run.Source) // its dictionary is one page, which should stay small
 		}
 	}
-	if w.rows, w.size = w.rows+b.rows, w.size+len(b.data); w.rows >= groupRows || w.size >= groupBytes {
+	if w.rows, w.size = w.rows+b.rows, w.size+len(b.data); w.rows >= groupRows || w.size >= cmp.Or(w.layout.GroupBytes, groupBytes) {
 		w.writeGroup()
 	}
 	return w.err

@@ -38,6 +38,8 @@ type Layout struct {
 	// Sourced puts the string column "source" first. Its values come as runs.
 	Sourced bool
 	Columns []solver.Column
+	// GroupBytes, if not 0, replaces the usual size of a Parquet row group, which is held in memory.
+	GroupBytes int
 }
 
 // A Run is consecutive rows from one source.

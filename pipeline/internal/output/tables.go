@@ -13,15 +13,6 @@ var (
 	recordColumn = solver.Column{Name: "record", Type: solver.Int64}
 	lineColumn   = solver.Column{Name: "line", Type: solver.Int64}
 	boardColumn  = solver.Column{Name: "board", Type: solver.String}
-
-	rejectColumns = []solver.Column{
-		{Name: "record", Type: solver.Int64, Nullable: true},
-		lineColumn,
-		{Name: "puzzle", Type: solver.String, Nullable: true},
-		{Name: "code", Type: solver.String},
-		{Name: "message", Type: solver.String},
-		{Name: "text", Type: solver.String},
-	}
 )
 
 // Tables says what a run's tables look like.
@@ -45,7 +36,7 @@ func (t *Tables) Boards(p *solver.Puzzle) *table.Layout {
 
 // Rejects returns the layout of the table of rejects.
 func (t *Tables) Rejects() *table.Layout {
-	return &table.Layout{Format: t.Format, Sourced: true, Columns: rejectColumns}
+	return &table.Layout{Format: t.Format, Sourced: true, Columns: table.RejectColumns}
 }
 
 // Labels returns the metadata of a puzzle's table.
@@ -78,23 +69,11 @@ func (t *Tables) encodeBoards(rows *engine.Rows) (*table.Block, error) {
 }
 
 func rejectChunk(rejects []engine.Reject) table.Chunk {
-	chunk := table.Chunk{Columns: table.Vectors(solver.NewBatch(rejectColumns).Columns)}
-	record, line, texts := chunk.Columns[0], chunk.Columns[1], chunk.Columns[2:]
+	batch := solver.NewBatch(table.RejectColumns)
+	chunk := table.Chunk{Columns: table.Vectors(batch.Columns)}
 	for _, r := range rejects {
 		chunk.Sources = append(chunk.Sources, table.Run{Source: r.Source, Rows: 1})
-		if r.Record == 0 {
-			record.AddNull()
-		} else {
-			record.AddInt64(r.Record)
-		}
-		line.AddInt64(r.Line)
-		for i, text := range []string{r.Puzzle, r.Code, r.Message, r.Text} {
-			if texts[i].Nullable && text == "" {
-				texts[i].AddNull()
-			} else {
-				texts[i].AddString([]byte(text))
-			}
-		}
+		table.AddReject(batch, r.Record, r.Line, r.Puzzle, r.Code, r.Message, r.Text)
 	}
 	return chunk
 }

@@ -1,0 +1,47 @@
+package table
+
+import (
+	"iter"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Rows yields the index and the source of each row of some runs.
+func Rows(runs []Run) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		row := 0
+		for _, run := range runs {
+			for end := row + run.Rows; row < end; row++ {
+				if !yield(row, run.Source) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// RejectColumns holds the columns that follow the source in a table of rejects.
+var RejectColumns = []solver.Column{
+	{Name: "record", Type: solver.Int64, Nullable: true},
+	{Name: "line", Type: solver.Int64},
+	{Name: "puzzle", Type: solver.String, Nullable: true},
+	{Name: "code", Type: solver.String},
+	{Name: "message", Type: solver.String},
+	{Name: "text", Type: solver.String},
+}
+
+// AddReject adds a row to a batch of RejectColumns. A record of 0 and an empty puzzle are null.
+func AddReject(to *solver.Batch, record, line int64, puzzle, code, message, text string) {
+	if record == 0 {
+		record = solver.NullInt64
+	}
+	to.Columns[0].AddInt64(record)
+	to.Columns[1].AddInt64(line)
+	for i, value := range []string{puzzle, code, message, text} {
+		if column := &to.Columns[2+i]; column.Nullable && value == "" {
+			column.AddNull()
+		} else {
+			column.AddString([]byte(value))
+		}
+	}
+}
