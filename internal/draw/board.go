@@ -1,0 +1,42 @@
+package draw
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/boardmill/boardmill/internal/page"
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// AppendBoard appends a solved board under a title: its picture, or for a puzzle that has none its text and answer.
+func (s Screen) AppendBoard(dst []byte, title string, p *solver.Puzzle, b solver.Board, rows *solver.Batch, row int) []byte {
+	if title = terminal.Printable(title); s.Colour {
+		title = "\x1b[1m" + title + "\x1b[0m"
+	}
+	if dst = fmt.Appendln(dst, title); p.Draw != nil {
+		return s.appendPicture(dst, p.Draw(b, rows, row))
+	}
+	text, caption := plain(p, b, rows, row)
+	for line := range strings.SplitSeq(text+"\n"+caption, "\n") {
+		dst = fmt.Appendln(dst, terminal.Printable(line))
+	}
+	return dst
+}
+
+// Figure returns a solved board for a page.
+func Figure(p *solver.Puzzle, b solver.Board, rows *solver.Batch, row int) page.Figure {
+	if p.Draw != nil {
+		return svg(p.Draw(b, rows, row))
+	}
+	text, caption := plain(p, b, rows, row)
+	return page.Figure{Image: page.Preformatted(text), Caption: caption}
+}
+
+func plain(p *solver.Puzzle, b solver.Board, rows *solver.Batch, row int) (text, caption string) {
+	const mostBytes = 10_000
+	if text = string(p.Format.Append(nil, b)); len(text) > mostBytes {
+		text = strings.ToValidUTF8(text[:mostBytes], "") + "…"
+	}
+	return text, "answer: " + strings.Join(strings.Fields(string(p.Answer(nil, rows, row))), " ")
+}

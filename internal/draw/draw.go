@@ -1,0 +1,50 @@
+// Package draw renders the picture of a board, as text for a terminal and as SVG for a page.
+package draw
+
+import (
+	"fmt"
+
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// A view is the part of a picture that there is room for.
+type view struct {
+	solver.Picture
+	top, left, rows, cols int
+	marked                map[solver.Point]bool
+}
+
+// viewOf takes at most so many rows and columns, around the first mark.
+func viewOf(p solver.Picture, maxRows, maxCols int) view {
+	v := view{Picture: p, rows: min(p.Rows, maxRows), cols: min(p.Cols, maxCols), marked: map[solver.Point]bool{}}
+	if len(p.Marks) > 0 {
+		v.top = min(max(p.Marks[0].Row-v.rows/2, 0), p.Rows-v.rows)
+		v.left = min(max(p.Marks[0].Col-v.cols/2, 0), p.Cols-v.cols)
+	}
+	for _, at := range p.Marks {
+		if v.holds(at) {
+			v.marked[at] = true
+		}
+	}
+	return v
+}
+
+func (v view) holds(at solver.Point) bool {
+	return uint(at.Row-v.top) < uint(v.rows) && uint(at.Col-v.left) < uint(v.cols)
+}
+
+// caption returns the picture's, and says which part is shown if not all is.
+func (v view) caption() string {
+	span := func(from, n, of int) string {
+		return fmt.Sprintf("%s to %s of %s", terminal.Number(from+1), terminal.Number(from+n), terminal.Number(of))
+	}
+	switch {
+	case v.rows == v.Rows && v.cols == v.Cols:
+		return v.Caption
+	case v.rows == v.Rows:
+		return fmt.Sprintf("%s (shown: columns %s)", v.Caption, span(v.left, v.cols, v.Cols))
+	default:
+		return fmt.Sprintf("%s (shown: rows %s, columns %s)", v.Caption, span(v.top, v.rows, v.Rows), span(v.left, v.cols, v.Cols))
+	}
+}
