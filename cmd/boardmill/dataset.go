@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/datasets"
+	"github.com/boardmill/boardmill/internal/cli"
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func datasetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "dataset [INPUT...] -o FOLDER",
+		Short: "Build a data set of questions and answers, with splits that do not leak",
+		Long: `Build a folder that Hugging Face datasets, DuckDB and Polars load as it is.
+
+Boards that are equal under the puzzle's symmetries count as one, and the first is kept.
+A hash of the board gives its split, so it keeps that split when the corpus grows.`,
+		Example: `  boardmill generate omok -n 100000 | boardmill dataset -o omok-data
+  boardmill dataset games.csv -o games --split train=90,test=10 --split-by tournament`,
+	}
+	var job datasets.Job
+	input, flags := cli.AddInputFlags(cmd, all.Puzzles()), cmd.Flags()
+	flags.StringVarP(&job.Folder, "output", "o", "", "the `FOLDER` to write")
+	splits := flags.String("split", datasets.DefaultSplits, "the splits and their `SHARES`")
+	flags.StringVar(&job.SplitBy, "split-by", "", "keep rows with one value of this `COLUMN` in one split: source, the puzzle's or the input's")
+	flags.Uint64Var(&job.Seed, "seed", 1, "different seeds give unrelated splits")
+	flags.BoolVar(&job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if job.Splits, err = datasets.ParseSplits(*splits); err != nil {
+			return err
+		}
+		job.Input, job.Command = input.Input(cmd, args), cmd.Root().Name()+shellWords(os.Args[1:])
+		reporter := cli.NewReporter(cmd, &job.Input, input.Quiet, true)
+		defer reporter.Close()
+		result, err := datasets.Build(cmd.Context(), job)
+		if err != nil {
+			return err
+		}
+		err = reporter.Finish(result.Summary, job.Folder)
+		for _, config := range result.Configs {
+			var counts []string
+			for i, split := range job.Splits {
+				counts = append(counts, terminal.Number(config.Rows[i])+" "+split.Name)
+			}
+			if !input.Quiet {
+				fmt.Fprintf(cmd.ErrOrStderr(), "  %s: %s; %s dropped\n", config.Puzzle, strings.Join(counts, ", "), terminal.Count(config.Duplicates, "duplicate"))
+			}
+		}
+		return err
+	}
+	return cmd
+}
+
+// shellWords returns each word after a blank, quoted so that a shell takes it as it is.
+func shellWords(words []string) (line string) {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
+	for _, word := range words {
+		if word == "" || strings.Trim(word, plain) != "" {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		line += " " + word
+	}
+	return line
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/internal/atomicfile"
+	"github.com/boardmill/boardmill/internal/cli"
+	"github.com/boardmill/boardmill/internal/report"
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func reportCommand() *cobra.Command {
+	var output string
+	var quiet bool
+	cmd := &cobra.Command{
+		Use:   "report FOLDER|FILE -o PAGE.html",
+		Short: "Make one HTML page about a result or a data set",
+		Long: `Make a self-contained HTML page about what 'solve -o' or 'dataset' wrote:
+counts, distributions, example boards, and rejects by cause.`,
+		Example: "  boardmill solve corpus/ -o out\n  boardmill report out -o report.html",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("%s; expected one folder or table", terminal.Count(len(args), "argument"))
+			}
+			if output == "" {
+				return errors.New("no output; expected -o PAGE.html, or -o - for standard output")
+			}
+			if _, isTable := table.FormatOf(output); isTable {
+				return fmt.Errorf("the output %s is named as a table; expected a page such as report.html", output)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return writeReport(cmd, args[0], output, quiet) },
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `PAGE` to write")
+	cli.AddQuietFlag(cmd, &quiet)
+	return cmd
+}
+
+func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
+	stderr := cmd.ErrOrStderr()
+	if quiet {
+		stderr = io.Discard
+	}
+	bar := terminal.NewBar(stderr, "reading", terminal.Bytes)
+	r, err := report.Read(cmd.Context(), path, all.Puzzles(), bar.Set)
+	if bar.Close(); err != nil {
+		return err
+	}
+	if output == "-" {
+		return r.Write(cmd.OutOrStdout())
+	}
+	if err := writeFile(output, r.Write); err != nil {
+		return err
+	}
+	boards, rejects := r.Counts()
+	fmt.Fprintf(stderr, "Reported on %s and %s\n  output: %s\n", terminal.Count(boards, "board"), terminal.Count(rejects, "reject"), terminal.Printable(output))
+	return nil
+}
+
+// writeFile puts a whole file in place, in a folder that it makes if need be.
+func writeFile(path string, fill func(io.Writer) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("the output %s exists and is no plain file; expected a file's name", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, fill)
+}

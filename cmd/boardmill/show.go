@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardmill/boardmill/internal/cli"
+	"github.com/boardmill/boardmill/internal/draw"
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show [INPUT...]",
+		Short: "Draw boards in the terminal, with the evidence for their answers",
+		Long: `Draw boards with their witness marked: on green in a terminal, and otherwise,
+or if NO_COLOR is set, in brackets.`,
+		Example: "  boardmill generate omok -n 2 | boardmill show\n  boardmill show boards.txt --record 17",
+	}
+	input := cli.AddInputFlags(cmd, all.Puzzles())
+	record := cmd.Flags().Int64("record", 0, "draw only board `N` of each source, counted from 1")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *record < 1 && cmd.Flags().Changed("record") {
+			return fmt.Errorf("the record %d; expected a number from 1", *record)
+		}
+		return show(cmd, input.Input(cmd, args), *record, input.Quiet)
+	}
+	return cmd
+}
+
+// show draws every board, or for a record other than 0 only those of that number.
+func show(cmd *cobra.Command, in pipeline.Input, record int64, quiet bool) error {
+	reporter := cli.NewReporter(cmd, &in, quiet || record != 0, false)
+	defer reporter.Close()
+	var rejects int64
+	printReject := in.OnReject
+	in.OnReject = func(reject pipeline.Reject) {
+		if record == 0 || reject.Record == record {
+			rejects++
+			printReject(reject)
+		}
+	}
+
+	out := cmd.OutOrStdout()
+	screen, drawn := draw.ScreenOf(out), false
+	summary, err := pipeline.Stream(cmd.Context(), in, func(rows *pipeline.Rows) (func() error, error) {
+		return func() (err error) {
+			var text []byte
+			for row, source := range table.Rows(rows.Sources) {
+				if record != 0 && rows.Records[row] != record {
+					continue
+				}
+				if text = text[:0]; drawn {
+					text = append(text, '\n')
+				}
+				text, drawn = screen.AppendBoard(text, titleOf(rows, row, source), rows.Puzzle, rows.Boards[row], rows.Batch, row), true
+				if _, err := out.Write(text); err != nil {
+					return err
+				}
+				if err := cmd.Context().Err(); err != nil {
+					return err
+				}
+			}
+			return nil
+		}, nil
+	})
+	if err != nil {
+		return err
+	}
+	if record != 0 && !drawn && rejects == 0 {
+		return fmt.Errorf("no record %d among %s; expected the number of a board in its source", record, terminal.Count(summary.Solved(), "board"))
+	}
+	summary.Rejects = rejects
+	return reporter.Finish(summary, "")
+}
+
+func titleOf(rows *pipeline.Rows, row int, source string) string {
+	title := fmt.Sprintf("%s:%d: %s, record %d", source, rows.Batch.Lines[row], rows.Puzzle.Name, rows.Records[row])
+	for i := range rows.Kept {
+		if kept := &rows.Kept[i]; !kept.IsNull(row) {
+			title += fmt.Sprintf(", %s %s", kept.Name, kept.Bytes(row))
+		}
+	}
+	return title
+}

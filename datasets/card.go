@@ -1,0 +1,150 @@
+package datasets
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/internal/version"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// card returns the README.md: YAML that tells Hugging Face where the splits are, and then text for people.
+func (b *builder) card() []byte {
+	var w bytes.Buffer
+	w.WriteString("---\ntask_categories:\n- question-answering\nlanguage:\n- en\ntags:\n- boardmill\n- puzzles\nconfigs:\n")
+	var names []string
+	for _, c := range b.configs {
+		// Hugging Face caches by this YAML, and would serve a rebuilt data set's old rows without the digest.
+		fmt.Fprintf(&w, "- config_name: %q\n  description: \"%s, content %s\"\n  data_files:\n",
+			c.puzzle.Name, terminal.Count(c.total(), "row"), appendID(nil, c.digest.Sum128()))
+		for i, split := range b.Splits {
+			if c.rows[i] > 0 {
+				fmt.Fprintf(&w, "  - split: %q\n    path: \"%s/%s-*.parquet\"\n", split.Name, c.puzzle.Name, split.Name)
+			}
+		}
+		names = append(names, c.puzzle.Name)
+	}
+	fmt.Fprintf(&w, "---\n\n# Solved boards: %s\n\n", strings.Join(names, ", "))
+	fmt.Fprintf(&w, "Each row is a board with a question and its one right answer, computed by boardmill %s.\n\n", version.String())
+	fmt.Fprintf(&w, "```python\nimport datasets\ndata = datasets.load_dataset(\"path/to/this/folder\", %q)\n```\n\n", names[0])
+	b.describeMethod(&w)
+	w.WriteString(`
+## Columns of every table
+
+| column | type | meaning |
+| --- | --- | --- |
+| source | string | the file that the board came from |
+| record | int64 | its number there, from 1 |
+| line | int64 | the line at which it starts |
+| id | string | a hash of the puzzle and the board's canonical form, as 32 hex digits |
+| split | string | the split that holds the row |
+| board | string | the board as the judge's text |
+| question | string | the rules in brief, any tie-break, and the board |
+| answer | string | the judge's output |
+| witness | string or null | evidence for the answer, as JSON; rows and columns count from 1 |
+`)
+	for _, c := range b.configs {
+		c.describe(&w, b.Splits)
+	}
+	return w.Bytes()
+}
+
+func (b *builder) describeMethod(w *bytes.Buffer) {
+	w.WriteString("## How it was made\n\n")
+	if b.Command != "" {
+		fmt.Fprintf(w, "    %s\n\n", terminal.Printable(b.Command))
+	}
+	var shares []string
+	for _, split := range b.Splits {
+		shares = append(shares, fmt.Sprintf("%s %.4g%%", code(split.Name), 100*split.Weight/totalWeight(b.Splits)))
+	}
+	fmt.Fprintf(w, "Boards that are equal under the puzzle's symmetries count as one, and the first is kept. "+
+		"A hash with the seed %d gives each its split (%s), so no board is in two splits, and a board keeps its split when more are added.\n",
+		b.Seed, strings.Join(shares, ", "))
+	if b.SplitBy != "" {
+		fmt.Fprintf(w, "Rows with the same %s are in the same split.\n", code(b.SplitBy))
+	}
+	if b.rejected > 0 {
+		fmt.Fprintf(w, "The input had %s, listed in `%s/`.\n", terminal.Count(b.rejected, "reject"), rejectsFolder)
+	}
+}
+
+func (c *config) describe(w *bytes.Buffer, splits []Split) {
+	p := c.puzzle
+	fmt.Fprintf(w, "\n## %s\n\n%s from %s; %s dropped.\n", p.Name,
+		terminal.Count(c.total(), "row"), terminal.Count(c.total()+c.duplicates, "board"), terminal.Count(c.duplicates, "duplicate"))
+	if p.Family != nil {
+		w.WriteString("Related boards, such as games with one opening, share a split, so the splits may be far from their shares.\n")
+	}
+	fmt.Fprintf(w, "\n> %s\n", c.question)
+	if p.Witness != nil {
+		fmt.Fprintf(w, "\nThe witness: %s\n", p.Witness.Summary)
+	}
+	c.describeBalance(w, splits)
+
+	w.WriteString("\nFurther columns:\n\n")
+	for _, column := range c.columns[ownColumns:] {
+		fmt.Fprintf(w, "- %s: %s\n", code(column.Name), describeType(column))
+	}
+	w.WriteString("\nSources:\n\n")
+	for _, source := range c.sources {
+		fmt.Fprintf(w, "- %s: %s\n", code(source.name), terminal.Count(source.rows, "row"))
+	}
+	if c.otherRows > 0 {
+		fmt.Fprintf(w, "- others, named in the column `source`: %s\n", terminal.Count(c.otherRows, "row"))
+	}
+}
+
+func (c *config) describeBalance(w *bytes.Buffer, splits []Split) {
+	fmt.Fprintf(w, "\n| %s |", c.puzzle.Columns[c.outcome].Name)
+	for _, split := range splits {
+		fmt.Fprintf(w, " %s |", code(split.Name))
+	}
+	fmt.Fprintf(w, " all | share |\n| --- |%s\n", strings.Repeat(" ---: |", len(splits)+2))
+	line := func(label string, counts []int64) {
+		fmt.Fprintf(w, "| %s |", label)
+		for _, count := range counts {
+			fmt.Fprintf(w, " %s |", terminal.Number(count))
+		}
+		fmt.Fprintf(w, " %s | %.1f%% |\n", terminal.Number(sum(counts)), 100*float64(sum(counts))/float64(c.total()))
+	}
+	classes := slices.Sorted(maps.Keys(c.classes))
+	if kind := c.puzzle.Columns[c.outcome].Type; kind == solver.Int32 || kind == solver.Int64 {
+		slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+	}
+	for _, class := range classes {
+		line(strings.ReplaceAll(code(cmp.Or(class, "null")), "|", `\|`), c.classes[class])
+	}
+	if sum(c.otherClasses) > 0 {
+		line("others", c.otherClasses)
+	}
+	line("**rows**", c.rows)
+}
+
+func describeType(column solver.Column) string {
+	text := column.Type.String()
+	if column.Type == solver.Enum {
+		text += " (" + strings.Join(column.Values, ", ") + ")"
+	}
+	if column.Nullable {
+		text += " or null"
+	}
+	return text
+}
+
+// code returns text as a code span, in which Markdown and HTML mean nothing.
+func code(text string) string {
+	text, fence := terminal.Printable(text), "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}

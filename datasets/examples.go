@@ -1,0 +1,164 @@
+package datasets
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// The columns of a data set that follow the source. Then come the puzzle's and the kept ones.
+const (
+	recordColumn = iota
+	lineColumn
+	idColumn
+	splitColumn
+	boardColumn
+	questionColumn
+	answerColumn
+	witnessColumn
+	ownColumns
+)
+
+func columnsOf(rows *pipeline.Rows, splits []Split) []solver.Column {
+	var names []string
+	for _, s := range splits {
+		names = append(names, s.Name)
+	}
+	columns := append([]solver.Column{
+		recordColumn:   {Name: "record", Type: solver.Int64},
+		lineColumn:     {Name: "line", Type: solver.Int64},
+		idColumn:       {Name: "id", Type: solver.String},
+		splitColumn:    {Name: "split", Type: solver.Enum, Values: names},
+		boardColumn:    {Name: "board", Type: solver.String},
+		questionColumn: {Name: "question", Type: solver.String},
+		answerColumn:   {Name: "answer", Type: solver.String},
+		witnessColumn:  {Name: "witness", Type: solver.String, Nullable: true},
+	}, rows.Puzzle.Columns...)
+	for i := range rows.Kept {
+		columns = append(columns, rows.Kept[i].Column)
+	}
+	return columns
+}
+
+// examples holds what can be worked out about some rows in parallel, before their duplicates are known.
+type examples struct {
+	rows     *pipeline.Rows
+	ids      []xxh3.Uint128
+	splits   []uint8
+	boards   *solver.Vector
+	evidence solver.Vector
+	grouped  bool // a row has a value in the column to split by
+	text     []byte
+}
+
+func (e *examples) prepare(rows *pipeline.Rows, splitter splitter, splitBy string) {
+	p := rows.Puzzle
+	e.rows, e.ids, e.splits, e.grouped = rows, e.ids[:0], e.splits[:0], false
+	e.boards = rows.BoardText(solver.Column{Type: solver.String})
+	e.evidence.Reset()
+	canonical := p.Canonical
+	if canonical == nil {
+		canonical = p.Format.Append
+	}
+	group := groupColumn(rows, splitBy)
+	for row, source := range table.Rows(rows.Sources) {
+		b := rows.Boards[row]
+		e.text = canonical(append(append(e.text[:0], p.Name...), '\n'), b)
+		id := xxh3.Hash128(e.text)
+
+		switch {
+		case splitBy == table.SourceColumn:
+			e.text, e.grouped = append(e.text[:0], source...), true
+		case group != nil && !group.IsNull(row) && (group.Type != solver.String || len(group.Bytes(row)) > 0):
+			e.text, e.grouped = group.AppendText(e.text[:0], row), true
+		case p.Family != nil:
+			e.text = p.Family(e.text[:0], b)
+		default:
+			e.text = appendID(e.text[:0], id)
+		}
+		e.ids, e.splits = append(e.ids, id), append(e.splits, splitter.splitOf(e.text))
+
+		if e.text = e.text[:0]; p.Witness != nil {
+			e.text = p.Witness.Append(e.text, b, rows.Batch, row)
+		}
+		e.evidence.AddString(e.text)
+	}
+}
+
+// groupColumn returns the column of that name: a kept one, with or without its prefix, or else the puzzle's.
+func groupColumn(rows *pipeline.Rows, name string) *solver.Vector {
+	for _, columns := range [][]solver.Vector{rows.Kept, rows.Batch.Columns} {
+		if at := slices.IndexFunc(columns, func(v solver.Vector) bool { return v.Name == name || v.Name == keptPrefix+name }); at >= 0 {
+			return &columns[at]
+		}
+	}
+	return nil
+}
+
+const keptPrefix = "input_"
+
+func appendID(dst []byte, id xxh3.Uint128) []byte {
+	digits := id.Bytes()
+	return hex.AppendEncode(dst, digits[:])
+}
+
+// addRow adds one example to the columns of a data set, and returns about how many bytes it takes.
+func (e *examples) addRow(to []solver.Vector, row int) (size int) {
+	p, board := e.rows.Puzzle, e.boards.Bytes(row)
+	to[recordColumn].AddInt64(e.rows.Records[row])
+	to[lineColumn].AddInt64(e.rows.Batch.Lines[row])
+	e.text = appendID(e.text[:0], e.ids[row])
+	to[idColumn].AddString(e.text)
+	to[splitColumn].AddCode(e.splits[row])
+	to[boardColumn].AddString(board)
+
+	e.text = p.Answer(e.text[:0], e.rows.Batch, row)
+	to[answerColumn].AddString(bytes.TrimSuffix(e.text, []byte{'\n'}))
+	if witness := e.evidence.Bytes(row); len(witness) > 0 {
+		to[witnessColumn].AddString(witness)
+	} else {
+		to[witnessColumn].AddNull()
+	}
+	e.text = append(append(append(e.text[:0], questionOf(p, e.rows.Boards[row])...), "\n\n"...), board...)
+	to[questionColumn].AddString(e.text)
+	size = len(e.text) + len(board) + len(e.evidence.Bytes(row))
+
+	rest := to[ownColumns:]
+	for _, from := range [][]solver.Vector{e.rows.Batch.Columns, e.rows.Kept} {
+		for i := range from {
+			size += copyValue(&rest[i], &from[i], row)
+		}
+		rest = rest[len(from):]
+	}
+	return size
+}
+
+func questionOf(p *solver.Puzzle, b solver.Board) string {
+	if p.Question == nil {
+		return p.Name + ": " + p.Summary
+	}
+	return p.Question(b)
+}
+
+func copyValue(to, from *solver.Vector, row int) (size int) {
+	switch {
+	case from.IsNull(row):
+		to.AddNull()
+	case from.Type == solver.String:
+		to.AddString(from.Bytes(row))
+		size = len(from.Bytes(row))
+	case from.Type == solver.Int32:
+		to.AddInt32(from.Int32s[row])
+	case from.Type == solver.Int64:
+		to.AddInt64(from.Int64s[row])
+	default:
+		to.AddCode(from.Codes[row])
+	}
+	return size + 8
+}

@@ -1,0 +1,220 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/boardmill/boardmill/internal/page"
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Write writes the page.
+func (r *Report) Write(w io.Writer) error {
+	boards, rejected := r.Counts()
+	p := page.Page{
+		Title: r.path,
+		Lead:  fmt.Sprintf("%s and %s.", terminal.Count(boards, "solved board"), terminal.Count(rejected, "reject")),
+	}
+	if r.unfinished {
+		p.Lead += " The run is not complete: these are the parts that it has written so far."
+	}
+	if n := len(r.skipped); n > 0 {
+		p.Lead += fmt.Sprintf(" Left out: %s of something else, such as %s.", terminal.Count(n, "table"), r.skipped[0])
+	}
+	for _, s := range r.surveys {
+		p.Sections = append(p.Sections, page.Section{Title: s.puzzle.Name, Body: s.html()})
+	}
+	if rejected > 0 {
+		p.Sections = append(p.Sections, page.Section{Title: "Rejects", Body: r.rejects.html()})
+	}
+	return p.Write(w)
+}
+
+func (s *survey) html() page.HTML {
+	if s.rows == 0 {
+		return page.Note("No boards.")
+	}
+	outcome := s.puzzle.OutcomeColumn()
+	cards := s.placeCards()
+	order := []int{outcome}
+	for i, column := range s.puzzle.Columns {
+		if i != outcome && (s.puzzle.Places == nil || !slices.Contains(s.puzzle.Places.Columns, column.Name)) {
+			order = append(order, i)
+		}
+	}
+	var short, tall []page.Card
+	for _, i := range order {
+		column, counts := s.puzzle.Columns[i], &s.columns[i]
+		switch numbers := &counts.numbers; {
+		case column.Type == solver.String:
+		case column.Type == solver.Bool || column.Type == solver.Enum:
+			short = append(short, page.Card{Title: column.Name, Body: bars(counts.shares(column), s.rows)})
+		case numbers.count > 0 && numbers.low < numbers.high:
+			tall = append(tall, histogram(column.Name, numbers, s.rows))
+		}
+	}
+	if len(s.splits.counts) > 0 {
+		short = append(short, page.Card{Title: "split", Body: bars(s.splits.top(8), s.rows)})
+	}
+	if len(s.sources.counts) > 1 {
+		short = append(short, page.Card{Title: "source", Body: bars(s.sources.top(4), s.rows)})
+	}
+	return page.Note(s.puzzle.Summary) + page.Tiles(s.tiles()...) + s.examplesHTML() + page.Heading("Distributions") + page.Masonry(slices.Concat(cards, tall, short))
+}
+
+// tiles holds the counts, the largest classes, and the columns that have one value, which need no chart.
+func (s *survey) tiles() []page.Tile {
+	const mostClasses = 4
+	tiles := []page.Tile{{Value: terminal.Number(s.rows), Label: "boards"}}
+	if n := len(s.sources.counts); s.sources.rest > 0 {
+		tiles = append(tiles, page.Tile{Value: "over " + terminal.Number(n), Label: "sources"})
+	} else if n > 1 {
+		tiles = append(tiles, page.Tile{Value: terminal.Number(n), Label: "sources"})
+	}
+	at := s.puzzle.OutcomeColumn()
+	outcome := s.puzzle.Columns[at]
+	classes := s.columns[at].shares(outcome)
+	slices.SortStableFunc(classes, func(a, b share) int { return cmp.Compare(b.count, a.count) })
+	for _, class := range classes[:min(len(classes), mostClasses)] {
+		if class.count > 0 {
+			tiles = append(tiles, page.Tile{Value: percent(class.count, s.rows), Label: outcome.Name + ": " + class.label})
+		}
+	}
+	for i, column := range s.puzzle.Columns {
+		if numbers := &s.columns[i].numbers; numbers.count > 0 && numbers.low == numbers.high {
+			tiles = append(tiles, page.Tile{Value: terminal.Number(numbers.low), Label: column.Name})
+		} else if i == at && numbers.count > 0 {
+			tiles = append(tiles, page.Tile{Value: numbers.mean(), Label: column.Name + " on average"})
+		}
+	}
+	return tiles
+}
+
+// shares returns the counts of a Bool or an Enum, and nothing for another column.
+func (c *columnSurvey) shares(column solver.Column) (shares []share) {
+	labels := column.Values
+	if column.Type == solver.Bool {
+		labels = []string{"false", "true"}
+	}
+	for code, label := range labels {
+		shares = append(shares, share{label, c.codes[code]})
+	}
+	if nulls := c.codes[solver.NullCode]; nulls > 0 {
+		shares = append(shares, share{nullLabel, nulls})
+	}
+	return shares
+}
+
+const nullLabel = "(null)"
+
+func percent(count, of int64) string {
+	if count > 0 && count*2000 < of {
+		return "<0.1%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(of))
+}
+
+func bars(shares []share, total int64) page.HTML {
+	rows := make([]page.Bar, len(shares))
+	for i, s := range shares {
+		rows[i] = page.Bar{Label: s.label, Value: float64(s.count), Figures: []string{terminal.Number(s.count), percent(s.count, total)}}
+		if s.label == nullLabel {
+			rows[i].Tone = page.Muted
+		}
+	}
+	return page.Bars(rows)
+}
+
+func (s *spread) mean() string {
+	mean := s.sum / float64(s.count)
+	if mean <= -1000 || mean >= 1000 {
+		return figure(int64(mean))
+	}
+	return strconv.FormatFloat(mean, 'f', 1, 64)
+}
+
+// figure formats a number in full, unless it is very long.
+func figure(n int64) string {
+	if max(n, -n) >= 1e7 {
+		return brief(float64(n))
+	}
+	return terminal.Number(n)
+}
+
+// brief formats a number for an axis: 950, 12k, 2.5M.
+func brief(n float64) string {
+	for _, unit := range []struct {
+		size   float64
+		suffix string
+	}{{1e12, "T"}, {1e9, "G"}, {1e6, "M"}, {1e3, "k"}} {
+		if max(n, -n) >= unit.size {
+			return strconv.FormatFloat(n/unit.size, 'g', 4, 64) + unit.suffix
+		}
+	}
+	return strconv.FormatFloat(n, 'g', 4, 64)
+}
+
+func histogram(name string, numbers *spread, rows int64) page.Card {
+	const mostBins = 50
+	chart := page.Histogram{Description: "How many boards have each " + name, Format: brief}
+	for _, b := range numbers.bins(mostBins) {
+		values := terminal.Number(b.first)
+		if b.last > b.first {
+			values += " to " + terminal.Number(b.last)
+		}
+		chart.Bins = append(chart.Bins, page.Bin{
+			Label: brief(float64(b.first)), Count: float64(b.count),
+			Tip: fmt.Sprintf("%s %s\n%s (%s)", name, values, terminal.Count(b.count, "board"), percent(b.count, rows)),
+		})
+	}
+	body := chart.HTML()
+	if nulls := rows - numbers.count; nulls > 0 {
+		body += page.Note(fmt.Sprintf("Null for %s (%s).", terminal.Count(nulls, "board"), percent(nulls, rows)))
+	}
+	return page.Card{
+		Title: name, Body: body,
+		Aside: page.Text(fmt.Sprintf("%s to %s, mean %s", figure(numbers.low), figure(numbers.high), numbers.mean())),
+	}
+}
+
+// placeCards returns maps for the sizes of board that have most results.
+func (s *survey) placeCards() (cards []page.Card) {
+	const mostMaps = 2
+	weight := func(side int) (sum int64) {
+		for _, count := range s.places[side] {
+			sum += count
+		}
+		return sum
+	}
+	sides := slices.Sorted(maps.Keys(s.places))
+	slices.SortStableFunc(sides, func(a, b int) int { return cmp.Compare(weight(b), weight(a)) })
+	for _, side := range sides[:min(len(sides), mostMaps)] {
+		counts := s.places[side]
+		chart := page.Heatmap{Description: s.puzzle.Places.Title, Side: side, Tip: func(row, col int) string {
+			return fmt.Sprintf("row %d, column %d\n%s", row+1, col+1, terminal.Count(counts[row*side+col], "board"))
+		}}
+		for _, count := range counts {
+			chart.Values = append(chart.Values, float64(count))
+		}
+		cards = append(cards, page.Card{
+			Title: s.puzzle.Places.Title, Aside: page.Text(fmt.Sprintf("%d×%[1]d", side)),
+			Body: chart.HTML() + page.Note("The strongest colour is "+terminal.Count(slices.Max(counts), "board")+"."),
+		})
+	}
+	return cards
+}
+
+func (r *rejects) html() page.HTML {
+	var rows [][]page.HTML
+	for _, cause := range r.codes.top(50) {
+		rows = append(rows, []page.HTML{
+			page.Code(cause.label), page.Text(terminal.Number(cause.count)), page.Text(percent(cause.count, r.rows)), page.Text(r.first[cause.label]),
+		})
+	}
+	return page.Table([]page.Column{{Title: "cause"}, {Title: "rejects", Numeric: true}, {Title: "share", Numeric: true}, {Title: "the first"}}, rows)
+}

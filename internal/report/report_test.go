@@ -1,0 +1,112 @@
+package report
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func TestBinsCountEachNumberWhereItLies(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var s spread
+		var r solver.Rand
+		numbers := rapid.SliceOfN(rapid.Int64Range(math.MinInt64/2, math.MaxInt64/2), 1, 5).Draw(t, "numbers")
+		reach := rapid.IntRange(1, 1<<30).Draw(t, "reach")
+		for range rapid.SampledFrom([]int{0, 0, 0, 100, 2 * mostKeys}).Draw(t, "more") {
+			numbers = append(numbers, numbers[0]+int64(r.Below(reach)))
+		}
+		for _, n := range numbers {
+			s.add(n)
+		}
+		bins, total := s.bins(50), int64(0)
+		for _, b := range bins {
+			var want int64
+			for _, n := range numbers {
+				if b.first <= n && n <= b.last {
+					want++
+				}
+			}
+			if total += want; b.count != want {
+				t.Fatalf("%+v, want %d", b, want)
+			}
+		}
+		if total != int64(len(numbers)) || len(bins) > 52 || len(s.others) > mostKeys {
+			t.Fatalf("%d bins hold %d of %d numbers", len(bins), total, len(numbers))
+		}
+	})
+}
+
+func TestCensusIsBounded(t *testing.T) {
+	var c census
+	for i := range 2 * mostKeys {
+		c.add([]byte(strconv.Itoa(i)))
+		c.add([]byte("often"))
+	}
+	if top := c.top(1); len(c.counts) != mostKeys || top[0] != (share{"often", 2 * mostKeys}) || top[1].count != 2*mostKeys {
+		t.Errorf("%d keys, %v", len(c.counts), top)
+	}
+}
+
+func solvedFile(t *testing.T, puzzles solver.Registry, text string) string {
+	t.Helper()
+	job := pipeline.Job{Input: pipeline.Input{Puzzles: puzzles, Stdin: strings.NewReader(text)}, Output: filepath.Join(t.TempDir(), "out.parquet"), WithBoard: true}
+	if _, err := pipeline.Run(t.Context(), job); err != nil {
+		t.Fatal(err)
+	}
+	return job.Output
+}
+
+func pageOf(t *testing.T, path string, puzzles solver.Registry) (string, error) {
+	r, err := Read(t.Context(), path, puzzles, func(_, _ int64) {})
+	if err != nil {
+		return "", err
+	}
+	var page strings.Builder
+	err = r.Write(&page)
+	return page.String(), err
+}
+
+func TestARareOutcomeInALaterRowGroupIsShown(t *testing.T) {
+	p, _ := all.Puzzles().Find("tictactoe")
+	p.Capabilities = solver.Capabilities{}
+	puzzles := solver.Registry{p}
+	page, err := pageOf(t, solvedFile(t, puzzles, strings.Repeat("XXXOO....\n", 1_200_000)+"XXXOOO...\n"), puzzles)
+	for _, want := range []string{"<strong>1,200,001</strong>", "<pre>XXXOOO...\n</pre><figcaption>answer: invalid<small>stdin, record 1200001"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q (%v)", want, err)
+		}
+	}
+}
+
+func TestADamagedTableIsAnErrorOrAPage(t *testing.T) {
+	path := solvedFile(t, all.Puzzles(), strings.Repeat("1 1 1 1 1\n", 5))
+	whole, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	failures := 0
+	for at := 0; at < len(whole); at += 3 {
+		whole[at] ^= 0x15
+		if err := os.WriteFile(path, whole, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := pageOf(t, path, all.Puzzles()); err != nil {
+			if failures++; !strings.HasPrefix(err.Error(), path) {
+				t.Errorf("byte %d: the error %q does not name the file", at, err)
+			}
+		}
+		whole[at] ^= 0x15
+	}
+	if failures == 0 {
+		t.Error("no damage is noticed")
+	}
+}

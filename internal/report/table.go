@@ -1,0 +1,114 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// batchRows is how many rows of a table are in memory at a time.
+const batchRows = 4096
+
+// A tableReader reads a table that boardmill wrote, or a copy that another tool has rewritten.
+type tableReader interface {
+	names() []string
+	// puzzle returns the name of the puzzle, if the file's metadata has it.
+	puzzle() string
+	// start selects the columns to read, and the first row. It is called once.
+	start(columns []solver.Column, row int64) error
+	// read adds up to n rows to a batch of those columns, and returns io.EOF at the table's end.
+	read(rows *solver.Batch, n int) error
+}
+
+// withTable opens a table for use. Errors name the file.
+func withTable(path string, use func(tableReader) error) (err error) {
+	defer func() {
+		// The Parquet library can panic on a damaged file.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a damaged table: %v", cause)
+		}
+		if _, named := errors.AsType[*os.PathError](err); err != nil && !named {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}()
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+
+	var reader tableReader
+	switch format, _ := table.FormatOf(path); format {
+	case table.Parquet:
+		reader, err = openParquet(file)
+	case table.CSV:
+		reader, err = openCSV(file)
+	case table.JSONL:
+		reader, err = openJSONL(file)
+	default:
+		err = errors.New("no table; expected a folder, or a file that ends in .parquet, .csv or .jsonl")
+	}
+	if err != nil {
+		return err
+	}
+	return use(reader)
+}
+
+// scan passes all rows to use, a batch at a time.
+func scan(t tableReader, columns []solver.Column, use func(*solver.Batch) error) error {
+	if err := t.start(columns, 0); err != nil {
+		return err
+	}
+	for rows := solver.NewBatch(columns); ; rows.Reset() {
+		readErr := t.read(rows, batchRows)
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return readErr
+		}
+		if err := use(rows); err != nil || readErr != nil {
+			return err
+		}
+	}
+}
+
+func hasAll(t tableReader, columns []solver.Column) bool {
+	return !slices.ContainsFunc(columns, func(c solver.Column) bool { return !slices.Contains(t.names(), c.Name) })
+}
+
+func addNull(v *solver.Vector) error {
+	if !v.Nullable {
+		return fmt.Errorf("a null in the column %s; expected a value", v.Name)
+	}
+	v.AddNull()
+	return nil
+}
+
+func addNumber(v *solver.Vector, n int64) error {
+	switch {
+	case v.Type == solver.Int64:
+		v.AddInt64(n)
+	case v.Type == solver.Int32 && int64(int32(n)) == n:
+		v.AddInt32(int32(n))
+	default:
+		return fmt.Errorf("%d in the column %s; expected a value of type %s", n, v.Name, v.Type)
+	}
+	return nil
+}
+
+func addText(v *solver.Vector, text []byte) error {
+	if v.Type == solver.String {
+		v.AddString(text)
+		return nil
+	}
+	for code, value := range v.Values {
+		if value == string(text) {
+			v.AddCode(uint8(code))
+			return nil
+		}
+	}
+	return fmt.Errorf("%.40q in the column %s; expected a value that boardmill writes there", text, v.Name)
+}

@@ -1,0 +1,73 @@
+package verify
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/boardmill/boardmill/internal/terminal"
+)
+
+// A Counterexample is an input that the subject fails on.
+type Counterexample struct {
+	failed
+	shrunk, outOfTime bool
+}
+
+// Input returns the judge's input.
+func (c *Counterexample) Input() []byte { return c.input() }
+
+// IsLarge reports whether the input is too large to print.
+func (c *Counterexample) IsLarge() bool {
+	const mostLines, mostBytes = 60, 4000
+	input := c.input()
+	return len(input) > mostBytes || bytes.Count(input, []byte{'\n'}) > mostLines
+}
+
+// Print writes the failure with its input, unless that is large and saved, and both answers.
+// savedAs names the file that holds the input, if one does.
+func (c *Counterexample) Print(w io.Writer, savedAs string) {
+	origin := terminal.Printable(c.origins[c.board])
+	if c.shrunk {
+		origin = "an input shrunk from " + origin
+	}
+	fmt.Fprintf(w, "%s: %s on %s\n", c.puzzle.Name, c.what(), origin)
+	if c.outOfTime {
+		fmt.Fprintln(w, "Shrinking ran out of time; a longer --shrink-time may find a smaller input.")
+	} else if c.shrunk && len(c.boards) > 1 && c.fault == wrongAnswer {
+		fmt.Fprintln(w, "It takes more than one board: look for state that is left over from the board before.")
+	}
+	if input := c.input(); c.IsLarge() && savedAs != "" {
+		fmt.Fprintf(w, "\ninput: %s, saved as %s\n", terminal.Count(len(input), "byte"), terminal.Printable(savedAs))
+	} else if savedAs != "" {
+		fmt.Fprintf(w, "\ninput (saved as %s):\n%s", terminal.Printable(savedAs), input)
+	} else {
+		fmt.Fprintf(w, "\ninput:\n%s", input)
+	}
+	for _, q := range c.quotes {
+		fmt.Fprintf(w, "\n%s:\n%s", q.label, clip(q.text))
+	}
+}
+
+// clip makes a program's output safe for a terminal, and leaves out the middle of a long one.
+func clip(text string) string {
+	const linesAtEachEnd, longestLine = 8, 200
+	if strings.TrimSpace(text) == "" {
+		return "(nothing)\n"
+	}
+	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	var clipped strings.Builder
+	for i, line := range lines {
+		if i < linesAtEachEnd || i >= len(lines)-linesAtEachEnd {
+			line = strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    ")
+			if len(line) > longestLine {
+				line = strings.ToValidUTF8(line[:longestLine], "") + "…"
+			}
+			clipped.WriteString(terminal.Printable(line) + "\n")
+		} else if i == linesAtEachEnd {
+			clipped.WriteString("…\n")
+		}
+	}
+	return clipped.String()
+}

@@ -1,0 +1,124 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+var (
+	errTimeLimit   = errors.New("time limit")
+	errOutputLimit = errors.New("output limit")
+)
+
+// An outcome is what one run of a command came to.
+type outcome struct {
+	stdout, stderr []byte
+	// ended is nil, errTimeLimit, errOutputLimit or an *exec.ExitError.
+	ended error
+}
+
+// execute runs a shell command on an input. When it returns, the command and its children have ended.
+func execute(ctx context.Context, command string, input []byte, timeLimit time.Duration, outputLimit int) (outcome, error) {
+	// A judge gives a file, which fast programs map into memory or ask for its size.
+	stdin, err := os.CreateTemp("", "boardmill-input-")
+	if err != nil {
+		return outcome{}, err
+	}
+	defer func() { _, _ = stdin.Close(), os.Remove(stdin.Name()) }()
+	if _, err := stdin.Write(input); err != nil {
+		return outcome{}, err
+	}
+	if _, err := stdin.Seek(0, io.SeekStart); err != nil {
+		return outcome{}, err
+	}
+
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var result outcome
+	stdout, err := drain(func(r io.Reader) {
+		if result.stdout, _ = io.ReadAll(io.LimitReader(r, int64(outputLimit)+1)); len(result.stdout) > outputLimit {
+			stop(errOutputLimit)
+		}
+	})
+	if err != nil {
+		return outcome{}, err
+	}
+	defer stdout.finish()
+	stderr, err := drain(func(r io.Reader) { result.stderr = readEnds(r) })
+	if err != nil {
+		return outcome{}, err
+	}
+	defer stderr.finish()
+
+	cmd := shell(command)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout.in, stderr.in
+	endAll, err := startGroup(cmd)
+	if err != nil {
+		return outcome{}, fmt.Errorf("cannot run %q: %w", command, err)
+	}
+	endAll = sync.OnceFunc(endAll)
+	context.AfterFunc(running, endAll)
+	timer := time.AfterFunc(timeLimit, func() { stop(errTimeLimit) })
+	ended := cmd.Wait()
+	timer.Stop()
+	endAll()
+	stdout.finish()
+	stderr.finish()
+
+	if ctx.Err() != nil {
+		return outcome{}, ctx.Err()
+	}
+	if _, exited := errors.AsType[*exec.ExitError](ended); ended != nil && !exited {
+		return outcome{}, ended
+	}
+	if result.ended = context.Cause(running); result.ended == nil {
+		result.ended = ended
+	}
+	return result, nil
+}
+
+// A pipe takes one of a command's outputs to a goroutine.
+type pipe struct {
+	in *os.File
+	// finish waits for the goroutine. It may be called more than once.
+	finish func()
+}
+
+func drain(read func(io.Reader)) (pipe, error) {
+	out, in, err := os.Pipe()
+	if err != nil {
+		return pipe{}, err
+	}
+	var reading sync.WaitGroup
+	reading.Go(func() { read(out) })
+	return pipe{in, sync.OnceFunc(func() {
+		// A child that has left its process group may hold the pipe open for ever.
+		const grace = 2 * time.Second
+		timer := time.AfterFunc(grace, func() { _ = out.Close() })
+		_ = in.Close()
+		reading.Wait()
+		timer.Stop()
+		_ = out.Close()
+	})}, nil
+}
+
+// readEnds reads everything, and keeps the start and the end: Java names an exception first, Python last.
+func readEnds(r io.Reader) []byte {
+	const each = 4096
+	var kept []byte
+	for buffer := make([]byte, each); ; {
+		n, err := r.Read(buffer)
+		if kept = append(kept, buffer[:n]...); len(kept) > 2*each {
+			kept = append(kept[:each], kept[len(kept)-each:]...)
+		}
+		if err != nil {
+			return kept
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package verify
+
+import (
+	"context"
+	"strings"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// A Subject is what is being tested: [Variants] or a [Program].
+type Subject interface {
+	// limits returns how many boards, of how many cells in all, go into one trial.
+	limits(p *solver.Puzzle) (boards, cells int)
+	// defaultBoards returns how many boards to generate if the user does not say.
+	defaultBoards(p *solver.Puzzle) int64
+	// try runs one trial. It is called from several goroutines.
+	try(ctx context.Context, t trial) (verdict, error)
+	// describe says what the passed trials of a puzzle came to.
+	describe(p *solver.Puzzle, passed tally) string
+}
+
+// A trial is boards that the subject gets one after another, as one input.
+type trial struct {
+	puzzle  *solver.Puzzle
+	boards  []solver.Board
+	origins []string // where each board comes from
+}
+
+// input returns the trial as the judge's input.
+func (t trial) input() []byte {
+	before, after := t.puzzle.Format.Frame(int64(len(t.boards)))
+	text := []byte(before)
+	for _, b := range t.boards {
+		text = append(t.puzzle.Format.Append(text, b), '\n')
+	}
+	return append(text, after...)
+}
+
+// solve returns the rows that a new solver of a variant gives the boards.
+func (t trial) solve(v *solver.Variant) *solver.Batch {
+	rows, s := solver.NewBatch(t.puzzle.Columns), v.New()
+	for _, b := range t.boards {
+		s.Solve(b, rows)
+	}
+	return rows
+}
+
+// A tally counts what has been checked.
+type tally struct {
+	trials, boards, witnesses int64
+	tooLarge                  map[string]int64 // by variant, the boards that it does not take
+}
+
+func (t *tally) add(more tally) {
+	t.trials, t.boards = t.trials+more.trials, t.boards+more.boards
+	t.witnesses += more.witnesses
+	for variant, boards := range more.tooLarge {
+		t.tooLarge[variant] += boards
+	}
+}
+
+// A verdict is the result of a trial, which has passed if failure is nil.
+type verdict struct {
+	tally
+	failure *failure
+}
+
+// A fault is a way to fail. Shrinking keeps to the one that it began with.
+type fault string
+
+const (
+	wrongAnswer   fault = "wrong answer"
+	badWitness    fault = "bad witness"
+	crash         fault = "crash"
+	timeOut       fault = "time-out"
+	tooMuchOutput fault = "too much output"
+)
+
+type failure struct {
+	fault  fault
+	detail string // such as the exit status
+	board  int    // the first board of the trial that may be to blame
+	quotes []quote
+}
+
+func (f *failure) what() string { return strings.TrimSpace(string(f.fault) + " " + f.detail) }
+
+// A quote is a text to show under a label, such as one of the two answers.
+type quote struct{ label, text string }

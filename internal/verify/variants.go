@@ -1,0 +1,153 @@
+package verify
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/boardmill/boardmill/internal/terminal"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Variants tests a puzzle's own variants against each other, and their witnesses.
+type Variants struct {
+	// Name is the one variant to test, flawed or not. Without it all sound ones are tested.
+	Name string
+}
+
+func (Variants) limits(*solver.Puzzle) (boards, cells int) { return 32, 1 << 20 }
+
+func (Variants) defaultBoards(*solver.Puzzle) int64 { return 1000 }
+
+// compared returns the variants that take part. The first is the reference.
+func (s Variants) compared(p *solver.Puzzle) (variants []*solver.Variant) {
+	for i := range p.Variants {
+		v := &p.Variants[i]
+		// The default variant has no reference but the other sound ones.
+		if i == 0 || v.Name == s.Name || v.Flaw == "" && (s.Name == "" || s.Name == p.Variants[0].Name) {
+			variants = append(variants, v)
+		}
+	}
+	return variants
+}
+
+func (s Variants) describe(p *solver.Puzzle, passed tally) string {
+	var names []string
+	for _, v := range s.compared(p) {
+		if left := passed.tooLarge[v.Name]; left > 0 && v.Name != s.Name {
+			names = append(names, fmt.Sprintf("%s (on the %s that it takes)", v.Name, terminal.Number(passed.boards-left)))
+		} else {
+			names = append(names, v.Name)
+		}
+	}
+	boards := terminal.Count(passed.boards, "board")
+	text := fmt.Sprintf("%s, the only sound variant, solves %s", names[0], boards)
+	if last := len(names) - 1; last > 0 {
+		text = fmt.Sprintf("%s and %s agree on %s", strings.Join(names[:last], ", "), names[last], boards)
+	}
+	if left := passed.tooLarge[s.Name]; left > 0 {
+		text += fmt.Sprintf(" (%s more are too large for %s)", terminal.Number(left), s.Name)
+	}
+	if passed.witnesses > 0 && passed.tooLarge[s.Name] == 0 {
+		text += "; witnesses confirmed: " + terminal.Number(passed.witnesses)
+	}
+	return text
+}
+
+func (s Variants) try(ctx context.Context, t trial) (result verdict, err error) {
+	if _, err := t.puzzle.Variant(s.Name); err != nil {
+		return verdict{}, fmt.Errorf("%s is of %s: %w", t.origins[0], t.puzzle.Name, err)
+	}
+	var running *solver.Variant
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.failure = &failure{fault: crash, detail: "of " + running.Name, quotes: []quote{{"panic", fmt.Sprint(cause)}}}
+		}
+	}()
+	variants := s.compared(t.puzzle)
+	running = variants[0]
+	want := t.solve(running)
+	result.tally = tally{trials: 1, boards: int64(len(t.boards)), tooLarge: map[string]int64{}}
+	if result.witnesses, result.failure = checkWitnesses(t, want); result.failure != nil {
+		return result, nil
+	}
+	for _, running = range variants {
+		within, indexes := t.within(running)
+		if result.tooLarge[running.Name] = int64(len(t.boards) - len(indexes)); running.Name == s.Name {
+			result.boards = int64(len(indexes))
+		}
+		results := []*solver.Batch{within.solveClean(running)}
+		if running != variants[0] {
+			results = append(results, within.solve(running))
+		}
+		for _, got := range results {
+			for row := range got.Len() {
+				if result.failure = compareRows(t.puzzle, running.Name, want, got, indexes[row], row); result.failure != nil {
+					return result, nil
+				}
+			}
+		}
+	}
+	return result, ctx.Err()
+}
+
+// within returns the boards that a variant takes, and their indexes in t.
+func (t trial) within(v *solver.Variant) (part trial, indexes []int) {
+	part.puzzle = t.puzzle
+	for i, b := range t.boards {
+		if v.Check(b) == nil {
+			part.boards, indexes = append(part.boards, b), append(indexes, i)
+		}
+	}
+	return part, indexes
+}
+
+// solveClean returns the rows of as many boards as a variant's fast path takes from their text.
+func (t trial) solveClean(v *solver.Variant) *solver.Batch {
+	rows := solver.NewBatch(t.puzzle.Columns)
+	if fast, ok := v.New().(solver.CleanSolver); ok && len(t.boards) > 0 {
+		before, _ := t.puzzle.Format.Frame(int64(len(t.boards)))
+		text := t.input()[len(before):]
+		fast.SolveClean(text, len(text), 1, rows)
+	}
+	return rows
+}
+
+func checkWitnesses(t trial, rows *solver.Batch) (confirmed int64, f *failure) {
+	p := t.puzzle
+	if p.Witness == nil {
+		return 0, nil
+	}
+	for i, b := range t.boards {
+		answer, witness := string(p.Answer(nil, rows, i)), p.Witness.Append(nil, b, rows, i)
+		if err := p.Witness.Check(string(p.Format.Append(nil, b)), answer, witness); err != nil {
+			return 0, &failure{fault: badWitness, board: i, quotes: []quote{
+				{p.Variants[0].Name + " answers", answer}, {"the witness", string(witness)}, {"the checker finds", err.Error()},
+			}}
+		}
+		if len(witness) > 0 {
+			confirmed++
+		}
+	}
+	return confirmed, nil
+}
+
+// compareRows returns a failure that shows both answers and the columns that differ, if any does.
+func compareRows(p *solver.Puzzle, variant string, want, got *solver.Batch, wantRow, gotRow int) *failure {
+	var wantCells, gotCells, a, b []byte
+	for i := range want.Columns {
+		a, b = want.Columns[i].AppendText(a[:0], wantRow), got.Columns[i].AppendText(b[:0], gotRow)
+		if !bytes.Equal(a, b) {
+			wantCells = fmt.Appendf(wantCells, "(%s = %s)\n", want.Columns[i].Name, a)
+			gotCells = fmt.Appendf(gotCells, "(%s = %s)\n", want.Columns[i].Name, b)
+		}
+	}
+	if wantCells == nil {
+		return nil
+	}
+	return &failure{fault: wrongAnswer, detail: "from " + variant, board: wantRow, quotes: []quote{
+		{p.Variants[0].Name + " answers", string(p.Answer(nil, want, wantRow)) + string(wantCells)},
+		{variant + " answers", string(p.Answer(nil, got, gotRow)) + string(gotCells)},
+	}}
+}

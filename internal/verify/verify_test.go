@@ -1,0 +1,176 @@
+package verify
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func find(t *testing.T, name string) *solver.Puzzle {
+	t.Helper()
+	p, err := all.Puzzles().Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func program(name string) Program {
+	return Program{Command: fmt.Sprintf(`"%s" program %s`, os.Args[0], name), Timeout: time.Minute}
+}
+
+func run(t *testing.T, p *solver.Puzzle, subject Subject, boards int64, shrinkTime time.Duration) Result {
+	t.Helper()
+	s := Session{Subject: subject, ShrinkTime: shrinkTime, Progress: func(int64) {}, Shrinking: func(string) {}}
+	cases, _ := Generated(p, subject, boards, 0)
+	result, err := s.Run(t.Context(), func(context.Context) iter.Seq[Case] { return cases })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func printed(t *testing.T, result Result) string {
+	t.Helper()
+	if result.Counterexample == nil {
+		t.Fatalf("no counterexample: %q", result.Passed)
+	}
+	var text strings.Builder
+	result.Counterexample.Print(&text, "saved.txt")
+	return text.String()
+}
+
+func TestFaultsAreFoundAndShrunk(t *testing.T) {
+	for _, c := range []struct {
+		program          string
+		fault            fault
+		boards, mostFull int // cells that are not empty
+	}{
+		{"omok-wipe", wrongAnswer, 1, 12},
+		{"omok-tail", wrongAnswer, 1, 11},
+		{"tictactoe-two", wrongAnswer, 1, 6},
+		{"tictactoe-stale", wrongAnswer, 2, 8},
+		{"tictactoe-crash", crash, 1, 1},
+		{"tictactoe-flood", tooMuchOutput, 1, 1},
+		{"bishop-greedy", wrongAnswer, 1, 5},
+		{"coin-meet", wrongAnswer, 1, 12},
+	} {
+		t.Run(c.program, func(t *testing.T) {
+			t.Parallel()
+			p := find(t, strings.Split(c.program, "-")[0])
+			result := run(t, p, program(c.program), 0, time.Minute)
+			text, found, full := printed(t, result), result.Counterexample, 0
+			for _, b := range found.boards {
+				full += len(b.Cells) - bytes.Count(b.Cells, []byte(".")) - bytes.Count(b.Cells, []byte("0")) - bytes.Count(b.Cells, []byte("H"))
+				if p.Judge.Promises != nil && !p.Judge.Promises(b) {
+					t.Errorf("the judge would not give\n%s", text)
+				}
+			}
+			if found.fault != c.fault || len(found.boards) != c.boards || full > c.mostFull {
+				t.Errorf("want a %s on %d boards with at most %d full cells; got %d in\n%s", c.fault, c.boards, c.mostFull, full, text)
+			}
+		})
+	}
+}
+
+func TestOverflowIsFound(t *testing.T) {
+	p := find(t, "stones")
+	if text := printed(t, run(t, p, program("stones-32"), 0, 0)); !strings.Contains(text, "wrong answer on board") || !strings.Contains(text, "--kind overflow") {
+		t.Error(text)
+	}
+	result := run(t, p, Variants{Name: "int32"}, 0, time.Minute)
+	text := printed(t, result)
+	if !strings.Contains(text, "WHITE") || !strings.Contains(text, "BLACK") || !result.Counterexample.IsLarge() {
+		t.Errorf("want both winners named for a large board; got\n%s", text)
+	}
+}
+
+func TestRightProgramsPass(t *testing.T) {
+	for _, name := range []string{"omok", "tictactoe", "bishop", "stones", "coin"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if result := run(t, find(t, name), program(name), 60, 0); result.Counterexample != nil {
+				t.Error(printed(t, result))
+			} else if result.Boards != 60 {
+				t.Errorf("%d boards passed, want 60", result.Boards)
+			}
+		})
+	}
+}
+
+func TestTimeOut(t *testing.T) {
+	hang := program("tictactoe-hang")
+	hang.Timeout = 100 * time.Millisecond
+	if text := printed(t, run(t, find(t, "tictactoe"), hang, 0, 0)); !strings.Contains(text, "time-out after 100ms") {
+		t.Error(text)
+	}
+}
+
+func TestChildrenEndWithTheProgram(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are a Unix shell's")
+	}
+	for _, last := range []string{"wait", "true"} {
+		trace := filepath.Join(t.TempDir(), "trace")
+		if _, err := execute(t.Context(), fmt.Sprintf("(sleep 0.6; echo >'%s') & %s", trace, last), nil, 50*time.Millisecond, 100); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Second)
+		if _, err := os.Stat(trace); err == nil {
+			t.Errorf("a child outlived a program that ends with %q", last)
+		}
+	}
+}
+
+type solverFunc func(solver.Board, *solver.Batch)
+
+func (f solverFunc) Solve(b solver.Board, out *solver.Batch) { f(b, out) }
+
+func TestFaultsOfOurOwnAreFound(t *testing.T) {
+	// broken returns bishop with one more variant, which does harm to the rows of boards with three open squares or more.
+	broken := func(harm func(bishops *int32)) *solver.Puzzle {
+		p := find(t, "bishop")
+		sound := p.Variants[0].New
+		p.Variants = append(p.Variants[:1:1], solver.Variant{Name: "broken", New: func() solver.Solver {
+			return solverFunc(func(b solver.Board, out *solver.Batch) {
+				if sound().Solve(b, out); bytes.Count(b.Cells, []byte("1")) >= 3 {
+					harm(&out.Columns[2].Int32s[out.Len()-1])
+				}
+			})
+		}})
+		return p
+	}
+	wrongDefault := broken(func(bishops *int32) { *bishops++ })
+	wrongDefault.Variants = wrongDefault.Variants[1:]
+	for want, p := range map[string]*solver.Puzzle{
+		"wrong answer from broken": broken(func(bishops *int32) { *bishops++ }),
+		"crash of broken":          broken(func(*int32) { panic("lost") }),
+		"bad witness":              wrongDefault,
+	} {
+		result := run(t, p, Variants{}, 0, time.Minute)
+		if text := printed(t, result); !strings.Contains(text, want) || bytes.Count(result.Counterexample.boards[0].Cells, []byte("1")) != 3 {
+			t.Errorf("want a %s on three open squares; got\n%s", want, text)
+		}
+	}
+}
+
+func TestPuzzleWithoutCapabilities(t *testing.T) {
+	p := find(t, "tictactoe")
+	p.Capabilities = solver.Capabilities{}
+	if result := run(t, p, Variants{}, 50, 0); len(result.Passed) != 1 || result.Passed[0] != "tictactoe: table and rules agree on 50 boards" {
+		t.Errorf("%+v", result)
+	}
+	if text := printed(t, run(t, p, program("tictactoe-two"), 0, time.Minute)); strings.Contains(text, "shrunk") {
+		t.Error(text)
+	}
+}
