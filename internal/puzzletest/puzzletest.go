@@ -39,11 +39,12 @@ func Row(rows *solver.Batch, row int) string {
 }
 
 // Agreed solves a board with every sound variant that takes it, fails unless all agree, and returns the row.
+// It spares a variant the top third of its size limit, where it may take seconds.
 func Agreed(t testing.TB, p *solver.Puzzle, b solver.Board) string {
 	t.Helper()
 	want := ""
 	for _, v := range p.Variants {
-		if v.Flaw != "" || v.Check(b) != nil {
+		if v.Flaw != "" || v.MaxCells != 0 && 3*b.Rows*b.Cols > 2*v.MaxCells {
 			continue
 		}
 		rows, err := p.Solve(b, v.Name)

@@ -97,6 +97,10 @@ func shortFault(rows, want int) *solver.Fault {
 	return solver.Faultf(solver.ShortBoard, "a board of %s; expected %d", counted(rows, "row"), want)
 }
 
+func longFault(want int) *solver.Fault {
+	return solver.Faultf(solver.LongBoard, "a board of more than %s; expected %d", counted(want, "row"), want)
+}
+
 func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

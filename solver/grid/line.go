@@ -247,6 +247,9 @@ func (r *reader) isWordy(l *line) bool {
 	if !l.likeRow() {
 		return p.hasWord
 	}
-	best, _ := r.likeliestSpelling(l.text)
-	return p.heading && p.hasLower && 2*r.countSpelt(l.text, best) <= l.width()
+	if inWords := l.spaced() && 2*l.words <= l.width(); inWords && p.hasWord && l.junk > 1 && 4*l.junk >= l.width() {
+		return true
+	}
+	_, symbols := r.likeliestSpelling(l.text)
+	return p.heading && p.hasLower && 2*symbols <= l.width()
 }

@@ -48,11 +48,11 @@ func (r *reader) Parse(text []byte) (solver.Board, *solver.Fault) {
 func (r *reader) isBareBoard(first *line, rows, cols int64) bool {
 	following := int64(0)
 	l := r.after(first)
-	width := l.width()
+	width, words := l.width(), l.words
 	for ; !l.end; l = r.after(&l) {
 		following++
 	}
-	return first.isRowOf(width) && (following != rows || int64(width) != cols)
+	return first.isRowOf(width) && first.words == words && (following != rows || int64(width) != cols)
 }
 
 // allRows reads every line from l on as a row. The cells of l are in r.cells already.

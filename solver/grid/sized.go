@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"bytes"
+
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -46,6 +48,9 @@ func (r *reader) sizedItem(first *line) solver.Item {
 	if _, _, isSize := r.size(&second); isSize && !second.likeRow() && second.width() != width {
 		hasRows = false
 	}
+	if !hasRows && r.Shape == SizedBoth && bytes.Equal(first.text, second.text) {
+		return r.textItem(first)
+	}
 	fault := r.sideFault(rows, cols)
 	if !hasRows && r.Shape == SizedSide {
 		if !second.end && r.inPreamble(first) && r.opensBoard(&second, 0) {
@@ -86,7 +91,7 @@ func (r *reader) unsizedItem(first, second *line) solver.Item {
 }
 
 func (r *reader) sizedRows(size *line, rows, cols int) solver.Item {
-	end, gap, spelt := size.next, 0, anySpelling
+	last, end, spelt := *size, size.next, anySpelling
 	for row := range rows {
 		l := r.significant(end, true)
 		if l.end || r.opensBoard(&l, cols) {
@@ -105,11 +110,10 @@ func (r *reader) sizedRows(size *line, rows, cols int) solver.Item {
 			}
 			return faulty(solver.Damaged, r.skipWreck(l.next, wreck{rows: rows - row - 1, width: cols}), fault)
 		}
-		end, gap, spelt = l.next, l.gap, spelt&l.spellings
+		last, end, spelt = l, l.next, spelt&l.spellings
 	}
-	if extra, extraEnd := r.extraRows(end, gap, rows, cols); extra != 0 && extra != rows {
-		fault := solver.Faultf(solver.LongBoard, "a board of more than %s; expected %d", counted(rows, "row"), rows)
-		return faulty(solver.Damaged, r.skipWreck(extraEnd, wreck{width: cols}), fault)
+	if extra, extraEnd := r.extraRows(&last, rows, cols); extra != 0 && extra != rows {
+		return faulty(solver.Damaged, r.skipWreck(extraEnd, wreck{width: cols}), longFault(rows))
 	}
 	if spelt == 0 {
 		return faulty(solver.Damaged, end, r.spellingFault(size.next, end, cols))
@@ -119,10 +123,10 @@ func (r *reader) sizedRows(size *line, rows, cols int) solver.Item {
 
 // extraRows counts the rows that go on where a board should end, up to one more than it has.
 // Exactly as many are another board, which has lost its size line.
-func (r *reader) extraRows(end place, gap, rows, cols int) (int, place) {
-	for extra := 0; ; extra++ {
+func (r *reader) extraRows(last *line, rows, cols int) (int, place) {
+	for extra, end := 0, last.next; ; extra++ {
 		l := r.significant(end, false)
-		if _, n := r.numbers(&l); extra > rows || l.gap > gap || !l.isRowOf(cols) || n == 1 && cols <= 2 {
+		if extra > rows || l.gap > last.gap || !l.isRowOf(cols) || l.words != last.words {
 			return extra, end
 		}
 		if _, _, isSize := r.size(&l); isSize {

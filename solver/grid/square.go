@@ -26,6 +26,8 @@ func (r *reader) squareItem(first *line) solver.Item {
 		}
 		third := r.after(&second)
 		switch {
+		case first.isRow() && third.likeRow() && second.width()+third.width() == side && r.isRowAfter(&third, side):
+			// The second row is broken in two.
 		case second.likeRow() && third.width() == second.width() && r.fitsSide(second.width()):
 			side = second.width()
 			if !r.isFirstRow(first, &second, &third) {
@@ -37,11 +39,22 @@ func (r *reader) squareItem(first *line) solver.Item {
 			return r.textItem(first)
 		}
 	}
+	var item solver.Item
 	if r.fitsSide(side) {
-		return r.rows(first, side)
+		item = r.rows(first, side)
+	} else {
+		end := r.skipWreck(first.next, wreck{rows: side - 1, width: side})
+		item = faulty(solver.Damaged, end, r.sideFault(int64(side), int64(side)))
 	}
-	end := r.skipWreck(first.next, wreck{rows: side - 1, width: side})
-	return faulty(solver.Damaged, end, r.sideFault(int64(side), int64(side)))
+	if item.Size == second.next.at && second.width() == side && r.fitsSide(2*side) && r.isRowAfter(&second, 2*side) {
+		return r.rows(first, 2*side) // the first row is broken in the middle
+	}
+	return item
+}
+
+func (r *reader) isRowAfter(l *line, side int) bool {
+	next := r.after(l)
+	return next.isRowOf(side)
 }
 
 // count reads a count line. Digits are a first row instead if the next line has their width.
@@ -113,13 +126,27 @@ func (r *reader) rows(first *line, side int) solver.Item {
 	if fault != nil {
 		return faulty(solver.Damaged, end, fault)
 	}
-	item := r.whole(end, side, side)
-	if spelt&1 == 0 && r.Shape == Square {
-		// Drawn boards have space between them; these may be one-line boards of another puzzle.
-		next := r.significant(end, false)
-		item.Doubtful = next.likeRow() && next.gap <= usualGap
+	next := r.significant(end, false)
+	abuts := next.likeRow() && next.gap <= usualGap
+	if abuts && r.isRowTooMany(&next, side, usualGap) {
+		return faulty(solver.Damaged, next.next, longFault(side))
 	}
+	item := r.whole(end, side, side)
+	// Drawn boards have space between them; these may be one-line boards of another puzzle.
+	item.Doubtful = abuts && spelt&1 == 0
 	return item
+}
+
+// isRowTooMany reports whether a line right after a board is a row with a separator after it.
+func (r *reader) isRowTooMany(l *line, side, usualGap int) bool {
+	if !l.isRowOf(side) {
+		return false
+	}
+	next := r.after(l)
+	if next.likeRow() && next.width() == side {
+		return next.gap > usualGap && r.gapEndsBoard(next, side, side-1)
+	}
+	return r.isWordy(&next) && r.proseOf(&next).heading
 }
 
 // firstCells cuts a line, whose cells are the last in r.cells, after n of them.
@@ -137,10 +164,6 @@ func (r *reader) firstCells(l line, n int) line {
 
 // short returns the item of a board that ends early.
 func (r *reader) short(end place, rows, side int, fault *solver.Fault, atGap bool) solver.Item {
-	if rows == 1 && atGap {
-		fault = solver.Faultf(solver.StrayLine, "a row on its own; expected %d, so the board before it may have a row too many", side)
-		return faulty(solver.Stray, end, fault)
-	}
 	if fault == nil || !atGap && fault.Code == solver.BadRow {
 		fault = shortFault(rows, side)
 		if !atGap {
@@ -202,7 +225,7 @@ func (r *reader) placeOddLine(l *line, side, need, usualGap int) (rows int, ours
 		return 2, true
 	case need == side:
 		return 1, true
-	case isClosing, l.isRow() && r.fitsSide(l.cells) && (r.Shape == Line || next.width() == l.cells):
+	case isClosing, l.isRow() && r.fitsSide(l.cells) && (r.Shape == Line || next.isRowOf(l.cells)):
 		return 0, false
 	}
 	_, isCount := r.count(l, &next)

@@ -57,29 +57,35 @@ func packRow(cells []byte, n int) uint64 {
 
 func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
 	at := 0
-	for at < limit {
-		// Most boards have the size of the one before, so that is tried before a row is measured.
-		size, black, white := s.tryPack(text[at:])
-		if size == 0 {
-			side := firstRowCells(text[at:])
-			if side == s.side || side < minSide || side > fives.MaxSide {
-				break
-			}
-			s.resize(side)
-			continue
+	for size, black, white := s.packNext(text); size != 0 && at < limit; {
+		side, verdict := s.side, s.board.Judge(s.candidates(&s.board, s.side))
+		// If neither a board nor a blank line follows, this board may have a row too many.
+		nextSize, nextBlack, nextWhite := s.packNext(text[at+size:])
+		if nextSize == 0 && clean.LineEnd(text, at+size) == 0 {
+			break
 		}
-		addRow(out, s.side, s.board.Judge(s.candidates(&s.board, s.side)), black, white)
+		addRow(out, side, verdict, black, white)
 		out.Lines = append(out.Lines, line)
-		at, line = at+size, line+int64(s.side)
+		at, line = at+size, line+int64(side)
+		size, black, white = nextSize, nextBlack, nextWhite
 	}
 	return at, line
 }
 
-func (s *bitboard) tryPack(text []byte) (size, black, white int) {
-	if s.side == 0 {
+// packNext packs the board at the start of text. Most boards have the size of the one before,
+// so that is tried before a row is measured.
+func (s *bitboard) packNext(text []byte) (size, black, white int) {
+	if s.side != 0 {
+		if size, black, white = s.pack(text, s.side, s.board.Rows()); size != 0 {
+			return size, black, white
+		}
+	}
+	side := firstRowCells(text)
+	if side == s.side || side < minSide || side > fives.MaxSide {
 		return 0, 0, 0
 	}
-	return s.pack(text, s.side, s.board.Rows())
+	s.resize(side)
+	return s.pack(text, side, s.board.Rows())
 }
 
 // firstRowCells returns how many cells the first line has if it is a clean row.

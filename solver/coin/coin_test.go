@@ -1,0 +1,65 @@
+package coin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/boardmill/boardmill/internal/puzzletest"
+	"github.com/boardmill/boardmill/solver"
+)
+
+func TestRules(t *testing.T) {
+	for text, want := range map[string]string{
+		"1 1\nH":                      "holes=1 infinite=false moves=0",
+		"1 1\n1":                      "moves=1",
+		"1 2\n11":                     "infinite=true moves=",
+		"1 4\n3HH9":                   "holes=2 infinite=false moves=2",
+		"2 3\n9H1\nHH1":               "infinite=false moves=1",
+		"3 3\n2H1\nHH9\n199":          "infinite=false moves=3",
+		"4 4\n12H9\n2HH2\nHHHH\n92H1": "infinite=false",
+	} {
+		puzzletest.Expect(t, Puzzle(), text, want)
+	}
+}
+
+func TestTheLargestBoard(t *testing.T) {
+	// Junctions three cells apart: two jumps from each to the next, and two more off the last.
+	rows := []string{strings.Repeat("12H", maxSide)[:maxSide], strings.Repeat("2HH", maxSide)[:maxSide], strings.Repeat("H", maxSide)}
+	var text strings.Builder
+	fmt.Fprintln(&text, maxSide, maxSide)
+	for row := range maxSide {
+		text.WriteString(rows[row%3] + "\n")
+	}
+	puzzletest.Expect(t, Puzzle(), text.String(), fmt.Sprintf("infinite=false moves=%d", 4*(maxSide/3)+1))
+}
+
+func TestKernelsEqualPlainGo(t *testing.T) {
+	var r solver.Rand
+	for c := range 256 * 8 {
+		n := r.Between(1, 40)
+		text := make([]byte, n+rowSlack)
+		for i := range text {
+			text[i] = "123456789H"[r.Below(10)]
+		}
+		text[r.Below(len(text))] = byte(c)
+		fast, portable := make([]uint32, 64), make([]uint32, 64)
+		got, want := fillRow(fast, 5, text, n), fillRowPortable(portable, 5, text, n)
+		if got != want || want >= 0 && !slices.Equal(fast, portable) {
+			t.Fatalf("%d cells of %q give %d %x, want %d %x", n, text, got, fast, want, portable)
+		}
+	}
+}
+
+func TestLoopFreeKindsAreFinite(t *testing.T) {
+	p := Puzzle()
+	for _, name := range []string{"long-path", "many-paths", "far-loop"} {
+		kind, _ := p.Kind(name)
+		for _, b := range puzzletest.Generate(kind, 1, 0, 100) {
+			if row := puzzletest.Agreed(t, p, b); !strings.Contains(row, "infinite=false") || b.Cells[0] == hole {
+				t.Fatalf("%s: %s", name, row)
+			}
+		}
+	}
+}

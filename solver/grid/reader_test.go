@@ -1,0 +1,212 @@
+package grid_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/boardmill/boardmill/internal/puzzletest"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/all"
+	"github.com/boardmill/boardmill/solver/grid"
+)
+
+func puzzle(t *testing.T, name string) *solver.Puzzle {
+	p, err := all.Puzzles().Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// read returns a word for each item but titles: a board's cells, "count N", or a fault's
+// code, with "!" before it if it takes a number.
+func read(t *testing.T, p *solver.Puzzle, text string) []string {
+	var words []string
+	for _, item := range puzzletest.Items(t, p, "boards", []byte(text), 16) {
+		switch item.Kind {
+		case solver.Whole:
+			words = append(words, string(item.Board.Cells))
+		case solver.Count:
+			words = append(words, fmt.Sprint("count ", item.Boards))
+		case solver.Damaged:
+			words = append(words, "!"+item.Fault.Code)
+		case solver.Stray:
+			words = append(words, item.Fault.Code)
+		}
+	}
+	return words
+}
+
+func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+
+var numberLine = regexp.MustCompile(`^(end|[1-9]\d?( [1-9]\d?)?)$`)
+
+// between puts a separator between the cells of every line that is no size, count or closing word.
+func between(separator string) func(string) string {
+	return func(text string) string {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			if !numberLine.MatchString(line) {
+				lines[i] = strings.Join(strings.Split(strings.ReplaceAll(line, " ", ""), ""), separator)
+			}
+		}
+		return strings.Join(lines, "\n")
+	}
+}
+
+func TestTextAsPeopleSaveIt(t *testing.T) {
+	ways := map[string]func(string) string{
+		"CRLF":               replacing("\n", "\r\n"),
+		"CR":                 replacing("\n", "\r"),
+		"CRLF twice":         replacing("\n", "\r\r\n"),
+		"trailing blanks":    replacing("\n", " \t\n"),
+		"indented":           replacing("\n", "\n    "),
+		"double-spaced":      replacing("\n", "\n\n"),
+		"padded by a sheet":  func(s string) string { return strings.ReplaceAll(between(",")(s), "\n", ",,,\n") + ",,,\n" },
+		"commented":          replacing("\n", "\n# a remark, 1 0 1\n"),
+		"lower case":         strings.ToLower,
+		"upper case":         strings.ToUpper,
+		"tabs":               between("\t"),
+		"commas and blanks":  between(", "),
+		"semicolons":         between(";"),
+		"no-break spaces":    between("\u00a0"),
+		"Latin-1 spaces":     between("\xa0"),
+		"nothing between":    between(""),
+		"blanks":             between(" "),
+		"quoted":             between(`","`),
+		"byte-order mark":    func(s string) string { return "\uFEFF" + s },
+		"no final newline":   func(s string) string { return strings.TrimSuffix(s, "\n") },
+		"title":              func(s string) string { return "boards of week 12\n\n" + s },
+		"underlined title":   func(s string) string { return "BOJ 2615\n========\n" + s },
+		"Korean title":       func(s string) string { return "예제 입력 1\n" + s },
+		"fenced":             func(s string) string { return "```text\n" + s + "```\n" },
+		"end-of-file mark":   func(s string) string { return s + "\x1a" },
+		"stray blank lines":  strayBlankLines(7),
+		"a few stray blanks": strayBlankLines(40),
+		"many stray blanks":  strayBlankLines(2),
+	}
+	for _, p := range all.Puzzles() {
+		if _, ok := p.Format.(*grid.Format); !ok {
+			continue
+		}
+		var boards []solver.Board
+		for size := range 30 {
+			boards = append(boards, puzzletest.Generate(&p.Kinds[0], uint64(size), min(max(3+size/3, p.MinSize), p.MaxSize), 1)...)
+		}
+		text := string(puzzletest.Text(p, boards))
+		want := read(t, p, text)
+		for name, save := range ways {
+			if diff := cmp.Diff(want, read(t, p, save(text))); diff != "" {
+				t.Errorf("%s, %s: %s", p.Name, name, diff)
+			}
+		}
+		for name, joint := range map[string]string{"plainly": "\n", "with a mark": "\n\uFEFF", "without a newline": "\uFEFF", "with a title": "\nMore boards\n"} {
+			if diff := cmp.Diff(append(want[:len(want):len(want)], want...), read(t, p, strings.TrimSuffix(text, "\n")+joint+text)); diff != "" {
+				t.Errorf("%s, joined %s: %s", p.Name, name, diff)
+			}
+		}
+	}
+}
+
+func strayBlankLines(oneIn int) func(string) string {
+	return func(text string) string {
+		var r solver.Rand
+		var out strings.Builder
+		for line := range strings.Lines(text) {
+			if out.WriteString(line); r.Below(oneIn) == 0 {
+				out.WriteString("\n")
+			}
+		}
+		return out.String()
+	}
+}
+
+func TestItems(t *testing.T) {
+	const five, cells = "1 0 0 0 2\n0 1 0 0 0\n0 0 1 0 0\n0 0 0 1 0\n0 0 0 0 1\n", "1000201000001000001000001"
+	unspaced := strings.ReplaceAll(five, " ", "")
+	for _, c := range []struct{ puzzle, text, want string }{
+		{"omok", unspaced, cells},
+		{"omok", "1000\n" + unspaced, "count 1000|" + cells},
+		{"omok", "100000\n" + unspaced, "count 100000|" + cells},
+		{"omok", replacing("0", ".", "1", "X", "2", "o")(five), cells},
+		{"omok", replacing("0", ".", "1", "b", "2", "W")(unspaced), cells},
+		{"omok", strings.Replace(five, "0", "O", 1), "!bad_cell"},
+		{"omok", strings.Replace(five, "2", "3", 1) + five, "!bad_cell|" + cells},
+		{"omok", strings.TrimSuffix(five, "\n") + five, cells + "|" + cells},
+		{"omok", five + "oops\n" + five, cells + "|stray_line|" + cells},
+		{"omok", five[10:] + "\n" + five, "!short_board|" + cells},
+		{"omok", five + five[:10] + "\n" + five, "!long_board|" + cells},
+		{"omok", strings.Repeat(strings.Repeat("0 ", 33)+"\n", 33) + five, "!too_large|" + cells},
+		{"omok", "1,0,,0,2\n" + five[10:], "!bad_cell"},
+		{"omok", five + strings.Repeat("0 ", 1<<20) + "\n" + five, cells + "|!too_large|" + cells},
+		{"tictactoe", "XO.\n.X.\nO.X\n\nxo-\n-x-\no-x\nx o b\nb x b\no b x\n", "XO..X.O.X|XO..X.O.X|XO..X.O.X"},
+		{"tictactoe", "X|O|.\n-+-+-\n.|X|.\n-+-+-\nO|.|X\n", "XO..X.O.X"},
+		{"tictactoe", "XO.\n.X.\nO.X\n---\nXO.\n.X.\nO.X\n", "XO..X.O.X|XO..X.O.X"},
+		{"tictactoe", "XO.\n.X.\n\nXO.\n.X.\nO.X\n", "!short_board|XO..X.O.X"},
+		{"tictactoe", "---------\nXO__X_O_X\nend\nXO..X.O.X\nendXO..X.O.X", ".........|XO..X.O.X|XO..X.O.X|XO..X.O.X"},
+		{"tictactoe", "XO..X.O.\nXO..X.O.XX\nXO..Q.O.X\n#O..X.O.X\nABCDEFGHI\nX0..X.0.X\n", "!bad_row|!bad_row|!bad_cell|!bad_cell|!bad_cell|!bad_cell"},
+		{"tictactoe", "tictactoe\nXO..X.O.X\nvalid\n", "XO..X.O.X|stray_line"},
+		{"stones", "2\nW.B\nWxB\nWHITE\n1\nb\n", "count 2|W.B|!bad_cell|stray_line|count 1|B"},
+		{"stones", "Stones\nWB\nXYZ\nWB?\n", "WB|!bad_cell|!bad_cell"},
+		{"bishop", "1\n1\n1\n0\n2\n1 0\n0 1\n2\n10\n11\n", "1|0|1001|1011"},
+		{"bishop", "2\n1 1\n0\n2\n1 1\n1 1\n", "!bad_row|1111"},
+		{"bishop", "2\n2\n1 0\n0 1\n1\n1\n", "count 2|1001|1"},
+		{"bishop", "2\n1 0\n0 12\n1 1\n1 1\n", "1001|1111"},
+		{"bishop", "2001\n1 1\n2\n1 0\n0 1\n", "!too_large|1001"},
+		{"bishop", "99999999999999999999999\n", "!too_large"},
+		{"bishop", "0\n1 1\n2\n1 0\n0 1\n", "!too_small|1001"},
+		{"bishop", "-2\n1 1\n1 1\n2\n1 0\n0 1\n", "!bad_size|1001"},
+		{"bishop", "2\n1 0\n0 1\n1 1\n1 1\n", "1001|!bad_size"},
+		{"coin", "1 2\n34\n1 2\n3 4\n2 1\n1\nh\n", "34|34|1H"},
+		{"coin", "2 2\n12\n1 3\n123\n", "!short_board|123"},
+		{"coin", "1 3\n123\n456\n789\n1 1\n1\n", "!long_board|1"},
+		{"coin", "1 3\n103\n4001 1\n1\n1 1\n1\n3 3\n", "!bad_cell|!too_large|1|!short_board"},
+	} {
+		if got := strings.Join(read(t, puzzle(t, c.puzzle), c.text), "|"); got != c.want {
+			t.Errorf("%s: %.200q\ngives %s\nwant  %s", c.puzzle, c.text, got, c.want)
+		}
+	}
+}
+
+func TestMessages(t *testing.T) {
+	for _, c := range []struct{ puzzle, text, want string }{
+		{"bishop", "2\n1 1\n1 x\n", `"x" in row 2, column 2; expected 0 or 1`},
+		{"coin", "2 3\n123\n12\n", "row 2 of 2 cells; expected 3"},
+		{"tictactoe", "XO..X.O.\n", "a line of 8 cells; expected 9"},
+		{"omok", strings.Repeat("0 0 0 0 0\n", 4), "a board of 4 rows; expected 5 (where boards have no separators, a row may be missing further up, and earlier boards may be shifted)"},
+	} {
+		items := puzzletest.Items(t, puzzle(t, c.puzzle), "boards", []byte(c.text), 100)
+		if len(items) != 1 || items[0].Fault == nil || items[0].Fault.Message != c.want {
+			t.Errorf("%q gives %+v, want %s", c.text, items[0].Fault, c.want)
+		}
+	}
+}
+
+func TestParseTakesACellOfATable(t *testing.T) {
+	for _, c := range []struct{ puzzle, text, want string }{
+		{"tictactoe", "XO./.X./O.X", "1×9"},
+		{"omok", strings.Repeat("01200", 5), "5×5"},
+		{"bishop", "1 0\n0 1", "2×2"},
+		{"bishop", "10\n01", "2×2"},
+		{"bishop", `2\n1 0\n0 1`, "2×2"},
+		{"bishop", "1\n0", "1×1"},
+		{"coin", "123\n456", "2×3"},
+		{"coin", "1 2\n34", "1×2"},
+		{"coin", "2 2\n34", "a board of 1 row; expected 2"},
+		{"stones", "W.\nB.", "a board of 2 rows; expected 1"},
+		{"stones", " ", "no cells; expected a board"},
+	} {
+		b, err := puzzle(t, c.puzzle).Parse([]byte(c.text), nil)
+		got := fmt.Sprintf("%d×%d", b.Rows, b.Cols)
+		if err != nil {
+			got = err.Error()
+		}
+		if got != c.want {
+			t.Errorf("%s: %q gives %s, want %s", c.puzzle, c.text, got, c.want)
+		}
+	}
+}
