@@ -3,8 +3,88 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/boardmill/boardmill/pipeline/internal/folder"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
+	"github.com/boardmill/boardmill/pipeline/internal/store"
 )
 
-func (r *runner) toFolder(_ context.Context, job *Job) (Summary, error) {
-	return Summary{}, fmt.Errorf("the output %s is a folder; expected a .parquet, .csv or .jsonl file", job.Output)
+func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
+	if job.PieceSize < 0 {
+		return Summary{}, fmt.Errorf("pieces of %d bytes; expected at least 1", job.PieceSize)
+	}
+	out := store.Local(job.Output)
+	files, err := r.findBeside(ctx, out)
+	if err != nil {
+		return Summary{}, err
+	}
+	outcome, err := folder.Run(ctx, out, r.folderJob(job, files))
+	if err != nil {
+		return Summary{}, err
+	}
+	summary := r.summary(outcome.Tally)
+	summary.Pieces, summary.PiecesBefore, summary.SolvedBefore = outcome.Pieces, outcome.PiecesBefore, outcome.BoardsBefore
+	summary.RejectsPath = out.Path(folder.RejectsTable)
+	return summary, nil
+}
+
+func (r *runner) folderJob(job *Job, files []input.File) folder.Job {
+	j := folder.Job{
+		Puzzles: r.Puzzles, Files: files, PieceSize: job.PieceSize, Force: job.Force, Strict: r.Strict,
+		Options: folder.Options{Variant: r.Variant, PuzzleOptions: r.Options, Column: r.Column, Keep: r.Keep, WithBoard: job.WithBoard},
+		Engine:  r.engine, Run: r.run, Warn: r.warn, Progress: r.OnProgress,
+	}
+	if r.stated != nil {
+		j.Options.Puzzle = r.stated.Name
+	}
+	if j.Progress == nil {
+		j.Progress = func(_, _ int64) {}
+	}
+	for _, path := range r.Paths {
+		j.Paths = append(j.Paths, filepath.ToSlash(path))
+	}
+	return j
+}
+
+// findBeside finds the inputs, of which none may be a part of the output.
+func (r *runner) findBeside(ctx context.Context, out store.Local) ([]input.File, error) {
+	before, err := os.Stat(out.Path(""))
+	if err == nil && !before.IsDir() {
+		return nil, fmt.Errorf("the output %s is a file; expected a folder, or a name that ends with .parquet, .csv or .jsonl", out)
+	}
+	// It must exist to be recognised, and another shard may make it while the inputs are walked.
+	if err := os.MkdirAll(out.Path(""), 0o777); err != nil {
+		return nil, fmt.Errorf("cannot make the folder %s: %w", out, err)
+	}
+	own := existing(out.Path(folder.ManifestName), out.Path(folder.RejectsTable), out.Path(store.WorkFolder))
+	for _, p := range r.Puzzles {
+		own = append(own, existing(out.Path(p.Name))...)
+	}
+	files, err := r.find(ctx, append(existing(out.Path("")), own...)...)
+	for _, path := range r.Paths {
+		if err == nil && path != "-" && liesIn(path, own) {
+			err = fmt.Errorf("%s is both an input and a part of the output; expected an output of its own", path)
+		}
+	}
+	if err != nil && before == nil {
+		_ = os.Remove(out.Path("")) // only if it is still empty
+	}
+	return files, err
+}
+
+func liesIn(path string, folders []fs.FileInfo) bool {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	for _, parent := range existing(filepath.Dir(path)) {
+		for _, info := range folders {
+			if os.SameFile(parent, info) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -89,6 +89,11 @@ type Summary struct {
 	Elapsed time.Duration
 	// RejectsPath is the file or folder that has the rejects, if any were stored.
 	RejectsPath string
+
+	// Pieces is the number of pieces of a folder, or of a shard's share of it. Earlier runs had done
+	// PiecesBefore of them and solved SolvedBefore boards; the counts above include theirs.
+	Pieces, PiecesBefore int
+	SolvedBefore         int64
 }
 
 // Solved returns the number of solved boards of all puzzles.

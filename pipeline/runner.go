@@ -101,8 +101,15 @@ func checkKeep(names []string) error {
 	return nil
 }
 
-// files finds the inputs. It leaves out the outputs, and what the Input excludes.
+// files finds the inputs, and has them report their progress.
 func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
+	files, err := r.find(ctx, outputs...)
+	r.watch(files)
+	return files, err
+}
+
+// find finds the inputs. It leaves out the outputs, and what the Input excludes.
+func (r *runner) find(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
 	finder := input.Finder{Stdin: r.Stdin, Outputs: append(outputs, existing(r.Exclude...)...)}
 	if finder.Stdin == nil {
 		finder.Stdin = os.Stdin
@@ -122,7 +129,6 @@ func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.Fil
 		}
 		files = append(files, found...)
 	}
-	r.watch(files)
 	return files, nil
 }
 

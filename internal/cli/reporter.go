@@ -93,7 +93,12 @@ func summaryLines(s pipeline.Summary, output string) []string {
 	if len(puzzles) > 0 {
 		solved += " (" + strings.Join(puzzles, ", ") + ")"
 	}
-	lines := []string{fmt.Sprintf("%s with %s in %s", solved, terminal.Count(s.Rejects, "reject"), Timing(s.Solved(), s.Elapsed))}
+	lines := []string{fmt.Sprintf("%s with %s in %s", solved, terminal.Count(s.Rejects, "reject"), Timing(s.Solved()-s.SolvedBefore, s.Elapsed))}
+	if s.PiecesBefore == s.Pieces && s.Pieces > 0 {
+		lines = []string{fmt.Sprintf("Nothing to solve: %s already done, with %s and %s", terminal.Count(s.Pieces, "piece"), strings.TrimPrefix(solved, "Solved "), terminal.Count(s.Rejects, "reject"))}
+	} else if s.PiecesBefore > 0 {
+		lines = append(lines, fmt.Sprintf("  resumed: %s of %s already done, with %s of these boards", terminal.Number(s.PiecesBefore), terminal.Count(s.Pieces, "piece"), terminal.Number(s.SolvedBefore)))
+	}
 	for _, what := range slices.Sorted(maps.Keys(s.Notes)) {
 		lines = append(lines, fmt.Sprintf("  %s: %s", what, terminal.Number(s.Notes[what])))
 	}

@@ -111,7 +111,7 @@ func (c *Content) unwrap(f File) error {
 
 // peek returns the first bytes, and leaves them to be read.
 func (c *Content) peek() ([]byte, error) {
-	start := make([]byte, sniffSize)
+	start := make([]byte, SniffSize)
 	n, err := ReadFull(c.reader(), start)
 	if IsFatal(err) {
 		return nil, err

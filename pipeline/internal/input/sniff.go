@@ -9,7 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-const sniffSize = 512
+// SniffSize is how much of its start tells what a file is.
+const SniffSize = 512
 
 type kind string
 

@@ -1,0 +1,158 @@
+package folder
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/boardmill/boardmill/internal/version"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/store"
+)
+
+// Format is the version of the manifest, the plan and the receipts.
+const Format = 1
+
+// The names in a folder.
+const (
+	ManifestName = "_manifest.json"
+	RejectsTable = "_rejects"
+	planName     = store.WorkFolder + "plan.json"
+	// scratchFolder holds what shards and workers share on the way. A complete folder has none.
+	scratchFolder = store.WorkFolder + "scratch/"
+)
+
+func receiptName(piece string) string { return store.WorkFolder + piece + ".json" }
+
+func partName(table, piece string) string { return table + "/part-" + piece + ".parquet" }
+
+// pieceOf returns the piece that a receipt or a part belongs to, and "" for any other name.
+func pieceOf(name string) string {
+	table, base := path.Split(name)
+	piece := strings.TrimPrefix(strings.TrimSuffix(base, path.Ext(base)), "part-")
+	if strings.Map(zeroDigit, piece) == "000000-000000" && (name == receiptName(piece) || name == partName(path.Clean(table), piece)) {
+		return piece
+	}
+	return ""
+}
+
+func zeroDigit(r rune) rune {
+	if '0' <= r && r <= '9' {
+		return '0'
+	}
+	return r
+}
+
+// A receipt says that a piece is done. It is written after the piece's parts, and so is the commit.
+type receipt struct {
+	Format int    `json:"format"`
+	Key    string `json:"key"`
+	engine.Tally
+	Parts []part `json:"parts"`
+	// End is where the next piece starts, if that is in the same file.
+	End *engine.Cursor `json:"end,omitempty"`
+}
+
+type part struct {
+	Path string `json:"path"`
+	Rows int64  `json:"rows"`
+	Size int64  `json:"size"`
+	Hash string `json:"xxh3_128"`
+	Tag  string `json:"etag,omitempty"`
+}
+
+// A manifest describes the folder to its users. It has counts and parts only once it is complete.
+type manifest struct {
+	Complete bool   `json:"complete"`
+	Version  string `json:"boardmill_version"`
+	*plan
+	Counts  *counts  `json:"counts,omitempty"`
+	Skipped []string `json:"skipped"`
+	Parts   []part   `json:"parts"`
+}
+
+type counts struct {
+	Boards  map[string]int64 `json:"boards"`
+	Rejects int64            `json:"rejects"`
+	Notes   map[string]int64 `json:"notes,omitempty"`
+}
+
+func (f *Folder) newManifest() manifest {
+	return manifest{Version: version.String(), plan: &f.plan, Skipped: []string{}, Parts: []part{}}
+}
+
+func write[T any](ctx context.Context, s store.Store, name string, record T) error {
+	text, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	return store.Write(ctx, s, name, append(text, '\n'))
+}
+
+// read returns nil for a record that is missing or damaged.
+func read[T any](ctx context.Context, s store.Store, name string) (*T, error) {
+	text, err := store.Read(ctx, s, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	record := new(T)
+	if json.Unmarshal(text, record) != nil {
+		return nil, nil
+	}
+	return record, nil
+}
+
+// readPlan falls back on the manifest's copy.
+func readPlan(ctx context.Context, s store.Store) (*plan, error) {
+	for _, name := range []string{planName, ManifestName} {
+		if p, err := read[plan](ctx, s, name); err != nil {
+			return nil, err
+		} else if p != nil && (p.Format > Format || p.Format == Format && p.PieceSize > 0) {
+			return p, nil
+		}
+	}
+	return nil, nil
+}
+
+// receiptOf returns nil unless the piece has a receipt for its present inputs.
+func (f *Folder) receiptOf(ctx context.Context, p *piece) (*receipt, error) {
+	r, err := read[receipt](ctx, f.store, receiptName(p.name))
+	if r == nil || r.Format != Format || r.Key != p.key || p.stream || (r.End == nil) != (p.to == 0) {
+		return nil, err
+	}
+	return r, nil
+}
+
+// isIntact reports whether a part is still what was written.
+func (f *Folder) isIntact(ctx context.Context, p part) (bool, error) {
+	entry, exists := f.stored[p.Path]
+	if !exists || entry.Size != p.Size {
+		return false, nil
+	}
+	if entry.Tag != "" && entry.Tag == p.Tag {
+		return true, nil
+	}
+	content, err := f.store.Open(ctx, p.Path)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = content.Close() }()
+	hash := xxh3.New()
+	for err == nil {
+		if _, err = io.CopyN(hash, content, 8<<20); err == nil {
+			err = ctx.Err()
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	return digest(hash.Sum128()) == p.Hash, nil
+}
