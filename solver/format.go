@@ -59,7 +59,7 @@ type Item struct {
 	Fault  *Fault // of Damaged and Stray
 	Boards int64  // of Count
 
-	// Doubtful marks a board that is more likely another puzzle's. It counts as a reject
+	// Doubtful marks an item that is more likely another puzzle's. It counts as a reject
 	// when the puzzle is told from the text.
 	Doubtful bool
 	// Continues says that more text belongs to this item, which is too large to hold. The same

@@ -101,15 +101,3 @@ func (f *Format) listed(spelling int) string {
 	}
 	return strings.Join(strings.Split(symbols[:last], ""), ", ") + " or " + symbols[last:]
 }
-
-// Resemblance counts text's cells, in the spelling that most of them have, and its other visible characters.
-func (f *Format) Resemblance(text []byte) (symbols, others int) {
-	r := f.NewReader(solver.Source{}).(*reader)
-	_, symbols = r.likeliestSpelling(text)
-	for _, c := range text {
-		if class := r.table[c].class; class != space && class != delimiter && c != '\r' && c != '\n' {
-			others++
-		}
-	}
-	return symbols, others - symbols
-}

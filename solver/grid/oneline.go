@@ -13,7 +13,7 @@ func (r *reader) lineItem(l *line) solver.Item {
 	}
 	values, n := r.numbers(l)
 	if n == 1 && !l.likeRow() && (l.width() != r.MaxSide || r.inPreamble(l)) {
-		return countItem(l, values[0])
+		return r.countItem(l, values[0])
 	}
 	if r.Fold != 0 && r.startsFolded(l) {
 		item := r.rows(l, r.Fold)

@@ -85,8 +85,9 @@ func (r *reader) whole(end place, rows, cols int) solver.Item {
 	return solver.Item{Kind: solver.Whole, Size: end.at, Lines: end.line, Board: solver.Board{Rows: rows, Cols: cols, Cells: r.cells}}
 }
 
-func countItem(l *line, boards int64) solver.Item {
-	return solver.Item{Kind: solver.Count, Size: l.next.at, Lines: l.next.line, Boards: boards}
+// countItem doubts a count line where people rarely write one.
+func (r *reader) countItem(l *line, boards int64) solver.Item {
+	return solver.Item{Kind: solver.Count, Size: l.next.at, Lines: l.next.line, Boards: boards, Doubtful: !r.Counted && r.Shape != Square}
 }
 
 // skipLongLine passes over as much of a line as is here.

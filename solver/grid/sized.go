@@ -54,7 +54,7 @@ func (r *reader) sizedItem(first *line) solver.Item {
 	fault := r.sideFault(rows, cols)
 	if !hasRows && r.Shape == SizedSide {
 		if !second.end && r.inPreamble(first) && r.opensBoard(&second, 0) {
-			return countItem(first, rows)
+			return r.countItem(first, rows)
 		}
 		if fault == nil || fault.Code != solver.TooLarge {
 			fault = solver.Faultf(solver.StrayLine, "the number %d on its own; expected a size with rows after it", rows)
@@ -72,7 +72,7 @@ func (r *reader) unsizedItem(first, second *line) solver.Item {
 	rowsFollow := second.likeRow() && !r.isWordy(second) && !r.opensBoard(second, first.width())
 	if values, n := r.numbers(first); n == 1 && !rowsFollow {
 		if r.inPreamble(first) && !second.end {
-			return countItem(first, values[0])
+			return r.countItem(first, values[0])
 		}
 		return r.textItem(first)
 	}

@@ -17,7 +17,7 @@ const (
 func (r *reader) squareItem(first *line) solver.Item {
 	second := r.after(first)
 	if boards, ok := r.count(first, &second); ok {
-		return countItem(first, boards)
+		return r.countItem(first, boards)
 	}
 	side := first.width()
 	if !first.isRow() || second.width() != side {

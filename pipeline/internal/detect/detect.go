@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
@@ -27,6 +28,12 @@ type Settings struct {
 	Stated  bool            // the user named the one candidate
 	Options solver.Options
 	Columns records.Columns
+}
+
+// A Detector judges texts. It is safe for concurrent use.
+type Detector struct {
+	Settings
+	lastPerfect atomic.Int32
 }
 
 // A Text is what is known of a text before it is read.
@@ -63,23 +70,28 @@ type Verdict struct {
 }
 
 // Judge tries every reading on the head. A Reading that it returns refers to the head.
-func (s *Settings) Judge(text Text) Verdict {
+func (d *Detector) Judge(text Text) Verdict {
+	s := &d.Settings
 	puzzles := s.Puzzles
 	if stated, err := puzzles.Find(text.Puzzle); text.Puzzle != "" && err == nil {
 		puzzles = solver.Registry{stated}
 	}
 	src := solver.Source{Name: text.Name, Head: text.Head[:min(len(text.Head), HeadSize)], Options: s.Options}
 	wantsTable := s.Columns.Board != "" || len(s.Columns.Keep) > 0
+	mayBeTable := wantsTable || records.MayNameBoard(text.Head)
 
-	var trials []trial
-	perfect := false
-	for _, p := range puzzles {
-		t := try(&Reading{Puzzle: p, source: src}, text, perfect)
-		perfect = perfect || t.isPerfect(text)
-		trials = append(trials, t)
+	// Files mostly hold what the one before did. Trying that first saves time and changes no verdict.
+	trials, perfect, first := make([]trial, len(puzzles)), false, int(d.lastPerfect.Load())
+	for n := range puzzles {
+		i := (first + n) % len(puzzles)
+		if trials[i] = try(&Reading{Puzzle: puzzles[i], source: src}, text, perfect && !mayBeTable); !perfect && trials[i].isPerfect(text) {
+			if perfect = true; i != first {
+				d.lastPerfect.Store(int32(i))
+			}
+		}
 	}
 	var tables tableFindings
-	if !perfect || wantsTable {
+	if !perfect || mayBeTable {
 		trials, tables = s.tryTables(trials, src, text, wantsTable)
 	}
 	v := s.decide(trials, tables, text)
@@ -88,7 +100,8 @@ func (s *Settings) Judge(text Text) Verdict {
 }
 
 type tableFindings struct {
-	fault   *solver.Fault // why the text is a table without usable boards
+	fault   *solver.Fault // why the boards in a table cannot be used
+	missing *solver.Fault // describes a table in which none were found
 	certain bool
 	cut     bool
 }
@@ -112,19 +125,32 @@ func (s *Settings) tryTables(trials []trial, src solver.Source, text Text, wante
 				continue
 			}
 			t := try(&Reading{Puzzle: best.reading.Puzzle, Table: layout, source: src}, text, false)
-			isText := best.reading.Table == nil
-			switch {
-			case isText && textHasBoards && !layout.HasHeader() && !wanted && best.rejects <= best.boards && best.boards > 0:
-			case t.boards > 0 && (best.boards == 0 || t.rejects < best.rejects || isText && wanted && t.rejects == best.rejects),
-				isText && best.boards == 0 && layout.HasHeader() && !textHasBoards:
+			if readsBetter(&t, best, textHasBoards, wanted) {
 				*best = t
 			}
 		}
 	}
-	if found.fault == nil && (found.certain || s.Columns.Board != "") {
-		found.fault = samples[0].Missing()
+	if found.fault == nil && (found.certain || samples[0].IsRegular() || s.Columns.Board != "") {
+		found.missing = samples[0].Missing()
 	}
 	return trials, found
+}
+
+// readsBetter reports whether a table's trial beats the best so far of its puzzle.
+// Rows of cells with commas between are text as well as a table, and the text comes first.
+func readsBetter(table, best *trial, textHasBoards, wanted bool) bool {
+	layout := table.reading.Table
+	switch {
+	case best.reading.Table != nil:
+		return table.boards > 0 && (best.boards == 0 || table.rejects < best.rejects)
+	case table.boards == 0:
+		return layout.HasHeader() && !textHasBoards
+	case best.boards == 0, layout.NamesBoard():
+		return true
+	case wanted:
+		return table.rejects <= best.rejects
+	}
+	return table.rejects < best.rejects && (layout.HasHeader() || best.rejects > best.boards)
 }
 
 func (s *Settings) decide(trials []trial, tables tableFindings, text Text) Verdict {
@@ -141,15 +167,17 @@ func (s *Settings) decide(trials []trial, tables tableFindings, text Text) Verdi
 	if slices.ContainsFunc(trials, func(t trial) bool { return t.isEmpty() }) && text.Final {
 		return Verdict{}
 	}
-	if tables.fault != nil && (text.Named || !tables.certain && s.Columns.Board == "") {
+	if tables.fault != nil {
 		return Verdict{Fault: tables.fault}
 	}
 	likeliest := slices.MaxFunc(trials, func(a, b trial) int { return cmp.Compare(a.likeness, b.likeness) })
 	switch binary := bytes.Count(text.Head, []byte{0}) > 1+len(text.Head)/1000; {
 	case binary:
-	case text.Named && (likeliest.damaged > 0 && (s.Stated || likeliest.isWorthReading(text)) || s.Stated && !text.Final):
-		return Verdict{Reading: likeliest.reading}
 	case likeliest.damaged > 0 && likeliest.isWorthReading(text):
+		return Verdict{Reading: likeliest.reading}
+	case text.Named && tables.missing != nil:
+		return Verdict{Fault: tables.missing}
+	case text.Named && s.Stated && (likeliest.damaged > 0 || !text.Final):
 		return Verdict{Reading: likeliest.reading}
 	}
 	if !text.Named {
@@ -163,7 +191,10 @@ func (s *Settings) names() string {
 	for _, p := range s.Puzzles {
 		names = append(names, p.Name)
 	}
-	return strings.Join(names, " or ")
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+	return names[0]
 }
 
 // candidatesOf leaves out the readings that find a board only by accident.

@@ -1,8 +1,6 @@
 package detect
 
 import (
-	"bytes"
-
 	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/grid"
@@ -49,12 +47,12 @@ func try(reading *Reading, text Text, hasRival bool) trial {
 			}
 			item.Kind = solver.Whole
 		}
+		if item.Doubtful {
+			t.doubts++
+		}
 		switch last = item.Kind; item.Kind {
 		case solver.Whole:
 			t.boards, t.boardBytes = t.boards+1, t.boardBytes+len(span)
-			if item.Doubtful {
-				t.doubts++
-			}
 			if table != nil && item.Fault == nil && t.inexact == 0 && t.boards <= 4 && !table.IsExact(item.Board) {
 				t.inexact++
 			}
@@ -82,19 +80,10 @@ func (t *trial) addDamaged(fault *solver.Fault, text []byte) {
 		t.likeness += len(text) * 3 / 4
 		return
 	}
-	symbols, others := format.Resemblance(text)
-	share := len(text) * symbols / max(symbols+others, 1)
-	// A wrong puzzle's reader fails on the shape; the right one's mostly on a cell or a row.
-	if fault.Code == solver.BadSize || fault.Code == solver.TooSmall {
-		share /= 2
+	percent, misspelt := format.Resemblance(text, fault)
+	if t.likeness += len(text) * percent / 100; misspelt {
+		t.misspeltBytes += len(text)
 	}
-	if format.Shape == grid.SizedSide || format.Shape == grid.SizedBoth {
-		share += share / 8 // it has found its size line
-		if fault.Code == solver.BadCell && others <= 4 && bytes.Count(text, []byte{'\n'}) > 1 {
-			t.misspeltBytes += len(text)
-		}
-	}
-	t.likeness += share
 }
 
 // isPerfect reports whether no other reading can have fewer rejects, or push this one out.
@@ -115,5 +104,5 @@ func (t *trial) isWorthReading(text Text) bool {
 	if t.boards > 0 {
 		return t.rejects == 0 || 4*(t.boardBytes+t.likeness) >= all
 	}
-	return 3*t.likeness >= 2*all
+	return 5*t.likeness >= 3*all
 }

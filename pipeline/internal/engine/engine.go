@@ -61,13 +61,14 @@ func Whole(files []input.File) []Span {
 // An Engine runs spans. It may be used for several runs, one after another.
 type Engine struct {
 	config   Config
+	detector detect.Detector
 	variants map[*solver.Puzzle]*solver.Variant
 	store    rowStore
 }
 
 // New returns an Engine.
 func New(config Config) *Engine {
-	e := &Engine{config: config, variants: map[*solver.Puzzle]*solver.Variant{}}
+	e := &Engine{config: config, detector: detect.Detector{Settings: config.Settings}, variants: map[*solver.Puzzle]*solver.Variant{}}
 	if config.ChunkSize == 0 {
 		e.config.ChunkSize = chunkSize
 	}

@@ -183,7 +183,7 @@ func (r *run) judge(text detect.Text, at io.ReaderAt) (detect.Verdict, []byte, e
 		if faultOf(err) != nil {
 			text.Head = wholeLines(text.Head)
 		}
-		if verdict := r.config.Judge(text); !verdict.Unsure || size == maxItem {
+		if verdict := r.detector.Judge(text); !verdict.Unsure || size == maxItem {
 			return verdict, text.Head, err
 		}
 	}

@@ -110,7 +110,7 @@ func (r *result) solveSmall(w *worker, f *input.File, budget *int) error {
 	var verdict detect.Verdict
 	for size := detect.HeadSize; ; size *= 16 {
 		text.Head, text.Final = all[:min(size, len(all))], len(all) < size
-		if verdict = r.config.Judge(text); !verdict.Unsure {
+		if verdict = r.detector.Judge(text); !verdict.Unsure {
 			break
 		}
 	}

@@ -76,7 +76,7 @@ func (s *csvSyntax) cut(text []byte, final bool) record {
 // isComment leaves out a line such as "#7,XXXOO.XXX", whose first value merely starts with the sign.
 func (s *csvSyntax) isComment(line []byte) bool {
 	line = bytes.TrimSpace(line)
-	if len(line) == 0 || s.arff && (line[0] == '%' || line[0] == '@') {
+	if len(line) == 0 || isFence(line) || s.arff && (line[0] == '%' || line[0] == '@') {
 		return true
 	}
 	return line[0] == '#' && (len(line) == 1 || line[1] == ' ' || bytes.IndexByte(line, s.delimiter) < 0)

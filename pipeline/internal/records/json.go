@@ -42,7 +42,7 @@ func (s *jsonSyntax) cut(text []byte, final bool) record {
 	switch {
 	case !whole && !final:
 		return record{}
-	case len(value) == 0 || value[0] == '#' || bytes.HasPrefix(value, []byte("//")):
+	case len(value) == 0 || value[0] == '#' || isFence(value) || bytes.HasPrefix(value, []byte("//")):
 		return record{size: next}
 	case s.spread || !json.Valid(value):
 		return record{size: next, fault: solver.Faultf(BadRecord, "the text %s; expected valid JSON", lines.Quote(value))}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -35,7 +36,11 @@ type Layout struct {
 	first     int // the board's column
 	cells     int // the number of columns, if there is one for each cell
 	keep      []int
+	named     bool
 }
+
+// NamesBoard reports whether the table has several columns, and the board's by name.
+func (l *Layout) NamesBoard() bool { return l.named && l.width > 1 }
 
 // HasHeader reports whether the table names its columns.
 func (l *Layout) HasHeader() bool { return len(l.names) > 0 }
@@ -99,6 +104,7 @@ func (s *Sample) Layout(p *solver.Puzzle, src solver.Source) (*Layout, *solver.F
 		l.empty = format.Empty
 	}
 	found := s.byName(l)
+	l.named = found
 	if !found && s.want.Board == "" {
 		var fault *solver.Fault
 		if found, fault = s.byContent(l); fault != nil {
@@ -144,6 +150,22 @@ func (s *Sample) byName(l *Layout) bool {
 	}
 	s.findHeader(l)
 	return true
+}
+
+// MayNameBoard is a quick test of whether a text may start with a header that has the column "board".
+func MayNameBoard(head []byte) bool {
+	start := head[:min(len(head), 512)]
+	return bytes.ContainsAny(start, ",;\t|") && (bytes.Contains(start, []byte("oard")) || bytes.Contains(start, []byte("OARD")))
+}
+
+// IsRegular reports whether the sample looks like a table of something: a header over rows of as many fields.
+func (s *Sample) IsRegular() bool {
+	if len(s.rows) < 2 || len(s.rows[0].fields) < 2 {
+		return false
+	}
+	header := s.rows[0].fields
+	return !slices.ContainsFunc(header, func(f field) bool { return len(f.text) < 2 && !f.null }) &&
+		!slices.ContainsFunc(s.rows, func(row sampleRow) bool { return len(row.fields) != len(header) })
 }
 
 // NamesBoard reports whether the sample has the board's column by name.

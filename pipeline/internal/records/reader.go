@@ -8,6 +8,7 @@ import (
 	"bytes"
 
 	"github.com/boardmill/boardmill/internal/lines"
+	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -35,6 +36,9 @@ type syntax interface {
 	cut(text []byte, final bool) record
 	clone() syntax
 }
+
+// isFence reports whether a line is the edge of a code block, as around text that was pasted.
+func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
 
 // A Reader reads a table's records as boards.
 type Reader struct {
@@ -184,7 +188,7 @@ func (r *Reader) boardOf(fields []field) (solver.Board, *solver.Fault) {
 	r.fields = fields
 	tooMany := len(fields) > r.width && filled(fields[r.width:]) > 0
 	if tooMany || len(fields) <= r.first || r.cells > 0 && len(fields) < r.width {
-		return solver.Board{}, solver.Faultf(BadRecord, "a record of %d fields; expected %d", len(fields), r.width)
+		return solver.Board{}, solver.Faultf(BadRecord, "a record of %s; expected %d", terminal.Count(len(fields), "field"), r.width)
 	}
 	var fault *solver.Fault
 	switch f := fields[r.first]; {

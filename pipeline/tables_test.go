@@ -1,0 +1,115 @@
+package pipeline_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/boardmill/boardmill/internal/puzzletest"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func keeping(names ...string) pipeline.Input { return pipeline.Input{Keep: names} }
+
+func TestTables(t *testing.T) {
+	const a, b = " tictactoe XO..X.O.X", " tictactoe XOXOXOXOX"
+	const cellsA, cellsB = "x,o,b,b,x,b,o,b,x", "x,o,x,o,x,o,x,o,x"
+	omokCells := strings.Join(strings.Split(fiveCells, ""), ",")
+	var omokNames []string
+	for i := range 25 {
+		omokNames = append(omokNames, fmt.Sprintf("r%dc%d", i/5, i%5))
+	}
+	checkFiles(t, []fileCase{
+		{"a column", "id,board\n7,XO..X.O.X\n,XOXOXOXOX\n", keeping("id"), "1:2" + a + " [7]|2:3" + b + " []"},
+		{"semicolons under a title", "sep=;\nMy boards;\n;\nID;Board\n\"a;b\";XO..X.O.X\n", keeping("id"), "1:5" + a + " [a;b]"},
+		{"tabs", "board\tnote\nXO..X.O.X\tone, two\n", keeping("note"), "1:2" + a + " [one, two]"},
+		{"quotes and a spreadsheet's charset", "board,note\nXO..X.O.X,\"say \"\"caf\xe9\"\"\nagain\"\nXOXOXOXOX,\n", keeping("note"), "1:2" + a + " [say \"café\"\nagain]|2:4" + b + " []"},
+		{"another name", "id,state\n1,XO..X.O.X\n2,XOXOXOXOX\n", keeping("id"), "1:2" + a + " [1]|2:3" + b + " [2]"},
+		{"no header", "1,XO..X.O.X,yes\n2,XOXOXOXOX,no\n", keeping("3"), "1:1" + a + " [yes]|2:2" + b + " [no]"},
+		{"no header, the first damaged", "1,XO..Q.O.X\n2,XOXOXOXOX\n3,XO..X.O.X\n", pipeline.Input{}, "1:1 bad_cell|2:2" + b + "|3:3" + a},
+		{"two columns of boards", "before,after\nXO..X.O..,XO..X.O.X\n", pipeline.Input{}, "0:1 no_column"},
+		{"one of them chosen", "before,after\nXO..X.O..,XO..X.O.X\n", pipeline.Input{Column: "after"}, "1:2" + a},
+		{"a column that is not there", "id,board\n1,XO..X.O.X\n", pipeline.Input{Column: "state"}, "0:1 no_column"},
+		{"a table of something else", "name,score\nann,31\nbob,42\n", pipeline.Input{}, "0:1 no_column"},
+		{"a header alone", "id,board\n", pipeline.Input{}, ""},
+		{"joined tables", "id,board\n1,XO..X.O.X\n\uFEFFid,board\n2,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:4" + b},
+		{"damaged records", "id,board\n1,XO..X.O.X\n2,\n3,\"XOX\n4,5,XOXOXOXOX\n6,XOXOXOXOX\nTotal: 5 boards\n", pipeline.Input{},
+			"1:2" + a + "|2:3 bad_record|3:4 bad_record|4:5 bad_record|5:6" + b + "|0:7 stray_line"},
+		{"rows in a cell", "id,board\n1,\"2\n1 0\n0 1\"\n2,\"2\n1 1\n1 1\n3,\"1\n0\"\n", pipeline.Input{}, "1:2 bishop 1001|2:5 bad_record|3:8 bishop 0"},
+		{"a list in a cell", "board\n\"[['X', 'O', ''], ['', 'X', ' '], ['O', None, 'X']]\"\n", pipeline.Input{}, "1:2" + a},
+
+		{"a column per cell", cellsA + ",positive\n" + cellsB + ",negative\n", keeping("10"), "1:1" + a + " [positive]|2:2" + b + " [negative]"},
+		{"with a header that lacks a name", "tl,tm,tr,ml,mr,bl,bm,br,Class\n" + cellsA + ",positive\n", keeping("class"), "1:2" + a + " [positive]"},
+		{"with a data frame's index", ",0,1,2,3,4,5,6,7,8\n0," + cellsA + "\n1," + cellsB + "\n", pipeline.Input{}, "1:2" + a + "|2:3" + b},
+		{"with empty cells", "a,b,c,d,e,f,g,h,i\nX,O,,,X,,O,,X\n", pipeline.Input{}, "1:2" + a},
+		{"the first damaged", "x,o,b,b,?,b,o,b,x,yes\n" + cellsB + ",no\n" + cellsA + ",no\n", pipeline.Input{}, "1:1 bad_cell|2:2" + b + "|3:3" + a},
+		{"a cell lost", cellsA + ",yes\n" + cellsB[2:] + ",no\n" + cellsB + ",no\n", pipeline.Input{}, "1:1" + a + "|2:2 bad_record|3:3" + b},
+		{"a label like a cell, named", strings.Join(omokNames, ",") + ",winner\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "1:2 omok " + fiveCells},
+		{"a label like a cell, not named", omokCells + ",1\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "0:1 no_column"},
+		{"the cells chosen", omokCells + ",1\n", pipeline.Input{Puzzle: "omok", Column: "1..25", Keep: []string{"26"}}, "1:1 omok " + fiveCells + " [1]"},
+		{"a grid is no table", strings.ReplaceAll(fiveRows, " ", ","), pipeline.Input{}, "1:1 omok " + fiveCells},
+
+		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),
+			"1:7" + a + " [a, 'b']|2:8" + b + " []"},
+
+		{"JSON Lines", `{"id": 1, "board": "XO..X.O.X"}` + "\n\n" + `{"board": ["XOX", "OXO", "XOX"], "x": {"a": [1]}, "id": "\u00e9"}`, keeping("id", "x"),
+			"1:1" + a + " [1] []|2:3" + b + ` [é] [{"a": [1]}]`},
+		{"damaged JSON", `{"board": "XO..X.O.X"}` + "\n" + `{"board": "XO` + "\n{}\n" + `{"board": "XOXOXOXOX"}`, pipeline.Input{}, "1:1" + a + "|2:2 bad_record|3:3 bad_record|4:4" + b},
+		{"rows of numbers", `{"board": [[1, 0], [0, 1.0]]}` + "\n" + `{"board": [[1, 10], [0, 1]]}`, pipeline.Input{}, "1:1 bishop 1001|2:2 bad_cell"},
+		{"a key per cell", `{"a":"x","b":"o","c":"b","d":"b","e":"x","f":"b","g":"o","h":"b","i":"x","class":true}`, keeping("class"), "1:1" + a + " [true]"},
+		{"bare arrays", "[[3,9],[\"H\",1]]\n[[1,1,1]]\n", pipeline.Input{Puzzle: "coin"}, "1:1 coin 39H1|2:2 coin 111"},
+		{"one JSON array", "[\n  {\n    \"board\": \"XO..X.O.X\"\n  },\n  {\"board\": \"XOXOXOXOX\"}\n]\n", pipeline.Input{}, "1:2" + a + "|2:5" + b},
+	})
+}
+
+func TestParquetInput(t *testing.T) {
+	type row struct {
+		ID    *int64    `parquet:"id,optional"`
+		Price int64     `parquet:"price,decimal(2:10)"`
+		Day   int32     `parquet:"day,date"`
+		Board [][]int32 `parquet:"board,list"`
+	}
+	var file bytes.Buffer
+	rows := []row{{new(int64(-7)), -150, 1, [][]int32{{1, 0}, {0, 1}}}, {nil, 0, 0, nil}, {nil, 5, 365, [][]int32{{1, 1}, {1, 1}}}}
+	must(t, parquet.Write(&file, rows, parquet.MaxRowsPerRowGroup(2)))
+	checkFiles(t, []fileCase{
+		{"lists", file.String(), keeping("id", "price", "day"), "1:1 bishop 1001 [-7] [-1.50] [1970-01-02]|2:2 bad_cell|3:3 bishop 1111 [] [0.05] [1971-01-01]"},
+		{"cut off", file.String()[:file.Len()-9], pipeline.Input{}, "0:1 damaged_file"},
+	})
+}
+
+func TestOutputWithBoardsReadsBackIn(t *testing.T) {
+	boardsOf := func(lines []string) []string {
+		for i := range lines {
+			_, lines[i], _ = strings.Cut(lines[i], " ")
+		}
+		return lines
+	}
+	for _, p := range all.Puzzles() {
+		for _, n := range []int{1, 60} {
+			dir := t.TempDir()
+			text := filepath.Join(dir, "boards.txt")
+			must(t, os.WriteFile(text, puzzletest.Text(p, puzzletest.Generate(&p.Kinds[0], 5, 0, n)), 0o666))
+			want, _ := outcome(t, dir, pipeline.Input{Paths: []string{text}})
+			want = boardsOf(want)
+			for _, name := range []string{"out.parquet", "out.csv", "out.jsonl", "folder"} {
+				job := pipeline.Job{Input: pipeline.Input{Puzzles: all.Puzzles(), Paths: []string{text}}, Output: filepath.Join(dir, name), WithBoard: true}
+				_, err := pipeline.Run(t.Context(), job)
+				must(t, err)
+				got, _ := outcome(t, dir, pipeline.Input{Paths: []string{job.Output}})
+				got = slices.DeleteFunc(got, func(line string) bool { return strings.HasPrefix(line, "skipped folder/_") })
+				if diff := cmp.Diff(want, boardsOf(got)); diff != "" {
+					t.Errorf("%d of %s as %s: %.500s", n, p.Name, name, diff)
+				}
+			}
+		}
+	}
+}
