@@ -64,9 +64,15 @@ func (r *Repo) Branch(ctx context.Context, ref string) string {
 	return ""
 }
 
-// Changes returns the uncommitted changes to tracked files, as a patch.
+// Changes describes what is not committed: a patch of the tracked files, and the names of new Go
+// files. Other new files, such as results, do not count.
 func (r *Repo) Changes(ctx context.Context) (string, error) {
-	return r.git(ctx, "diff-index", "--patch", "HEAD", "--") // unlike diff, it never refreshes the index
+	patch, err := r.git(ctx, "diff-index", "--patch", "HEAD", "--") // unlike diff, it never refreshes the index
+	if err != nil {
+		return "", err
+	}
+	untracked, err := r.git(ctx, "ls-files", "--others", "--exclude-standard", "--", "*.go")
+	return patch + untracked, err
 }
 
 // Tracks reports whether the file at path is under version control here.
