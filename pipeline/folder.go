@@ -2,26 +2,47 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/boardmill/boardmill/pipeline/internal/folder"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
+	"github.com/boardmill/boardmill/pipeline/internal/s3"
 	"github.com/boardmill/boardmill/pipeline/internal/store"
 )
 
-func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
-	if job.PieceSize < 0 {
-		return Summary{}, fmt.Errorf("pieces of %d bytes; expected at least 1", job.PieceSize)
+// isFolder reports whether an output's name is that of a folder.
+func isFolder(name string) bool {
+	if name == "" || name == "-" {
+		return false
 	}
-	out := store.Local(job.Output)
-	files, err := r.findBeside(ctx, out)
+	isBucket := s3.IsURL(name) && strings.Count(name, "/") == 2
+	return isBucket || os.IsPathSeparator(name[len(name)-1]) || filepath.Ext(name) == "" || filepath.Ext(name) == "."
+}
+
+func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
+	switch shard := job.Shard; {
+	case job.PieceSize < 0:
+		return Summary{}, fmt.Errorf("pieces of %d bytes; expected at least 1", job.PieceSize)
+	case shard != Shard{} && (shard.Index < 0 || shard.Index >= shard.Count):
+		return Summary{}, fmt.Errorf("the shard %d/%d; expected I/N with I from 0 to N-1", shard.Index, shard.Count)
+	case shard != Shard{} && job.Cluster != nil:
+		return Summary{}, errors.New("a shard on a cluster; expected one or the other")
+	}
+	out, files, err := r.folderAndInputs(ctx, job)
 	if err != nil {
 		return Summary{}, err
 	}
-	outcome, err := folder.Run(ctx, out, r.folderJob(job, files))
+	var outcome folder.Outcome
+	if job.Cluster != nil {
+		outcome, err = folder.Submit(ctx, out, r.folderJob(job, files), job.Cluster)
+	} else {
+		outcome, err = folder.Run(ctx, out, r.folderJob(job, files))
+	}
 	if err != nil {
 		return Summary{}, err
 	}
@@ -31,9 +52,29 @@ func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
 	return summary, nil
 }
 
+func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []input.File, error) {
+	if s3.IsURL(job.Output) {
+		if err := r.objects.connect(); err != nil {
+			return nil, nil, err
+		}
+		r.objects.outputs = []string{job.Output}
+		files, err := r.find(ctx)
+		return r.objects.client.Store(job.Output), files, err
+	}
+	if scheme, _, isURL := strings.Cut(job.Output, "://"); isURL {
+		return nil, nil, fmt.Errorf("an output in %s://; expected a path or s3://", scheme)
+	}
+	files, err := r.findBeside(ctx, store.Local(job.Output))
+	path := job.Output
+	if err == nil && job.Cluster != nil {
+		path, err = filepath.Abs(path)
+	}
+	return store.Local(path), files, err
+}
+
 func (r *runner) folderJob(job *Job, files []input.File) folder.Job {
 	j := folder.Job{
-		Puzzles: r.Puzzles, Files: files, PieceSize: job.PieceSize, Force: job.Force, Strict: r.Strict,
+		Puzzles: r.Puzzles, Files: files, PieceSize: job.PieceSize, Force: job.Force, Strict: r.Strict, Shard: folder.Shard(job.Shard),
 		Options: folder.Options{Variant: r.Variant, PuzzleOptions: r.Options, Column: r.Column, Keep: r.Keep, WithBoard: job.WithBoard},
 		Engine:  r.engine, Run: r.run, Warn: r.warn, Progress: r.OnProgress,
 	}

@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/folder"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // Input says which boards to solve, and how.
 type Input struct {
 	Puzzles solver.Registry
-	// Paths holds files, folders, and "-" for Stdin. With none, Stdin is read.
+	// Paths holds files, folders, s3:// URLs of either, and "-" for Stdin. With none, Stdin is read.
 	Paths []string
 	// Stdin is os.Stdin if nil.
 	Stdin io.Reader
@@ -53,6 +54,7 @@ type Input struct {
 type Job struct {
 	Input
 	// Output is a file that ends in .parquet, .csv or .jsonl, a folder, or "" or "-" for Stdout.
+	// A file or a folder may be an s3:// URL. A folder is resumed: only what it lacks is solved.
 	Output string
 	// Stdout is os.Stdout if nil.
 	Stdout io.Writer
@@ -65,7 +67,17 @@ type Job struct {
 	Force bool
 	// PieceSize is about how many bytes of input go into one part of a folder; 256 MB if 0.
 	PieceSize int64
+	// Shard, if it is set, does only a share of a folder's pieces. A last run without it completes the folder.
+	Shard Shard
+	// Cluster, if not nil, has other machines solve a folder's pieces.
+	Cluster Cluster
 }
+
+// A Shard is one of Count fair shares of a job. Index counts from 0.
+type Shard struct{ Index, Count int }
+
+// A Cluster is other machines. Package cluster makes one; its methods are not for other callers.
+type Cluster = folder.Cluster
 
 // A Reject is a board that was not solved, or something else that is wrong with the input.
 type Reject = engine.Reject

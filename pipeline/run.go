@@ -11,6 +11,7 @@ import (
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
+	"github.com/boardmill/boardmill/pipeline/internal/s3"
 )
 
 const judgeFormat = "judge"
@@ -41,18 +42,23 @@ func Run(ctx context.Context, job Job) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	if (job.Shard != Shard{} || job.Cluster != nil) && !isFolder(job.Output) {
+		return Summary{}, errors.New("the output is no folder; expected one (-o FOLDER), which shards and workers can share")
+	}
 	if job.Output == "" || job.Output == "-" {
 		return r.toStdout(ctx, &job)
 	}
 	format, isTable := table.FormatOf(job.Output)
-	isFolder := os.IsPathSeparator(job.Output[len(job.Output)-1]) || filepath.Ext(job.Output) == "" || filepath.Ext(job.Output) == "."
+	toFolder := isFolder(job.Output)
 	switch {
-	case !isTable && !isFolder:
+	case !isTable && !toFolder:
 		return Summary{}, fmt.Errorf("the output %s has the extension %s; expected .parquet, .csv, .jsonl, or a folder (end its name with /)", job.Output, filepath.Ext(job.Output))
-	case job.Format != "" && (isFolder || job.Format != string(format)):
+	case job.Format != "" && (toFolder || job.Format != string(format)):
 		return Summary{}, fmt.Errorf("the format %s with the output %s; expected it only for standard output, as a file's name gives its format", job.Format, job.Output)
-	case isFolder:
+	case toFolder:
 		return r.toFolder(ctx, &job)
+	case s3.IsURL(job.Output):
+		return r.toObject(ctx, job, format)
 	}
 	return r.toFile(ctx, &job, format)
 }

@@ -23,6 +23,7 @@ type runner struct {
 	Input
 	engine  *engine.Engine
 	stated  *solver.Puzzle // nil unless the Input names one
+	objects objects
 	started time.Time
 	tally   engine.Tally
 	seen    map[*solver.Puzzle]bool
@@ -123,7 +124,7 @@ func (r *runner) find(ctx context.Context, outputs ...fs.FileInfo) ([]input.File
 		if path == "-" && slices.Contains(paths[:i], path) {
 			return nil, errors.New("standard input is given twice; expected it once")
 		}
-		found, err := finder.Find(ctx, path)
+		found, err := r.objects.find(ctx, &finder, path)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"runtime/pprof"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/atomicfile"
 	"github.com/boardmill/boardmill/internal/cli"
+	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -20,12 +22,16 @@ func solveCommand() *cobra.Command {
 
 An INPUT is a file, a folder, or - for standard input, which is also read if there is none.
 A board that cannot be solved is a reject: it is reported, the others are solved, and the
-exit code is 1.`,
+exit code is 1.
+
+An INPUT or the OUTPUT may also be s3://BUCKET/KEY. Run again on a folder, the same command
+does only what is missing.`,
 		Example: `  boardmill solve boards.txt
   boardmill solve corpus/ -o out
   boardmill solve games.csv.gz --keep id --with-board -o games.parquet`,
 	}
 	flags := cli.AddSolveFlags(cmd, all.Puzzles())
+	flags.AddShardFlag(cmd)
 	profile := cmd.Flags().String("cpuprofile", "", "write a CPU profile to `FILE`, for 'go tool pprof'")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := flags.Job(cmd, args)
@@ -39,6 +45,13 @@ exit code is 1.`,
 		})
 		if err != nil {
 			return err
+		}
+		if job.Shard.Count > 0 {
+			job.Output += fmt.Sprintf(" (shard %d/%d, %s; when all are done, a run without --shard completes it)",
+				job.Shard.Index, job.Shard.Count, terminal.Count(summary.Pieces, "piece"))
+			if summary.Pieces == 0 {
+				reporter.Warn("this shard has no pieces; use fewer shards or a smaller --piece-size")
+			}
 		}
 		return reporter.Finish(summary, job.Output)
 	}

@@ -29,6 +29,11 @@ func AddSolveFlags(cmd *cobra.Command, puzzles solver.Registry) *SolveFlags {
 	return f
 }
 
+// AddShardFlag gives the command --shard.
+func (f *SolveFlags) AddShardFlag(cmd *cobra.Command) {
+	cmd.Flags().Var((*shard)(&f.job.Shard), "shard", "do only share I of N of a folder, with I from 0; a last run without it completes the folder")
+}
+
 // Job returns what the flags and the arguments say.
 func (f *SolveFlags) Job(cmd *cobra.Command, args []string) pipeline.Job {
 	job := f.job

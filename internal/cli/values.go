@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/boardmill/boardmill/pipeline"
 )
 
 // workerCount is the value of -j.
@@ -45,5 +47,28 @@ func (b *byteSize) Set(text string) error {
 		return errors.New("expected a size such as 500KB, 256MB or 1GiB")
 	}
 	*b = byteSize(n * unit)
+	return nil
+}
+
+// shard is the value of --shard.
+type shard pipeline.Shard
+
+func (*shard) Type() string { return "I/N" }
+
+func (s *shard) String() string {
+	if s.Count == 0 {
+		return ""
+	}
+	return strconv.Itoa(s.Index) + "/" + strconv.Itoa(s.Count)
+}
+
+func (s *shard) Set(text string) error {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	if indexErr != nil || countErr != nil || index < 0 || index >= count {
+		return errors.New("expected I/N with I from 0 to N-1, such as 0/4")
+	}
+	*s = shard{Index: index, Count: count}
 	return nil
 }

@@ -9,11 +9,13 @@ package folder
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/boardmill/boardmill/internal/atomicfile"
 	"github.com/boardmill/boardmill/internal/terminal"
@@ -70,16 +72,23 @@ func Run(ctx context.Context, s store.Store, job Job) (Outcome, error) {
 	f := &Folder{Job: job, store: s}
 	unlock, err := f.open(ctx, job.Shard.Count > 0)
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, withAdvice(err)
 	}
 	defer unlock()
 	if err := f.solve(ctx, f.missing()); err != nil {
-		return Outcome{}, err
+		return Outcome{}, withAdvice(err)
 	}
 	if job.Shard.Count == 0 {
 		err = f.complete(ctx)
 	}
-	return f.outcome(), err
+	return f.outcome(), withAdvice(err)
+}
+
+func withAdvice(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return fmt.Errorf("%w; finished pieces are kept, so make room and run the same command again", err)
+	}
+	return err
 }
 
 // open locks the folder, brings its plan up to date, and removes the rows that no longer belong there.
@@ -127,7 +136,7 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 	if f.Strict && f.before.Tally.Rejects > 0 {
 		return fmt.Errorf("%s in %s from an earlier run; expected none with --strict", terminal.Count(f.before.Tally.Rejects, "reject"), f.store.Path(RejectsTable))
 	}
-	isNew := earlier.Format == 0 || !slices.Equal(earlier.Inputs, f.plan.Inputs)
+	isNew := !earlier.saved || !slices.Equal(earlier.Inputs, f.plan.Inputs)
 	stale := f.stale(earlier.Format != 0, !shared)
 	if !isNew && len(stale) == 0 && f.before.PiecesBefore == f.before.Pieces {
 		return nil
@@ -138,6 +147,7 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 	}
 	err = each(ctx, []func() error{
 		func() error { return write(ctx, f.store, planName, &f.plan) },
+		func() error { return f.store.Remove(ctx, planMark) },
 		func() error { return write(ctx, f.store, ManifestName, f.newManifest()) },
 	}, func(_ context.Context, do func() error) error { return do() })
 	if err != nil {
@@ -336,7 +346,7 @@ func (f *Folder) complete(ctx context.Context) error {
 	if err := f.remove(ctx, empty); err != nil {
 		return err
 	}
-	m.Complete, m.Skipped = true, append(m.Skipped, tally.Skipped...)
+	m.Complete, m.Skipped, m.Kept = true, append(m.Skipped, tally.Skipped...), tally.Kept
 	m.Counts = &counts{Boards: map[string]int64{}, Rejects: tally.Rejects, Notes: tally.Notes}
 	maps.Copy(m.Counts.Boards, tally.Boards)
 	for _, r := range f.receipts {

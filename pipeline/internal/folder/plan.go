@@ -63,6 +63,8 @@ type plan struct {
 	Options   Options `json:"options"`
 	PieceSize int64   `json:"piece_size"`
 	Inputs    []Input `json:"inputs"`
+
+	saved bool // it was read from its own file
 }
 
 // An Input is a file as it was when the plan was made.

@@ -26,6 +26,8 @@ const (
 	planName     = store.WorkFolder + "plan.json"
 	// scratchFolder holds what shards and workers share on the way. A complete folder has none.
 	scratchFolder = store.WorkFolder + "scratch/"
+	// planMark lets workers see that the plan is still theirs without reading it.
+	planMark = scratchFolder + "plan"
 )
 
 func receiptName(piece string) string { return store.WorkFolder + piece + ".json" }
@@ -71,9 +73,10 @@ type part struct {
 type manifest struct {
 	Complete bool   `json:"complete"`
 	Version  string `json:"boardmill_version"`
-	*plan
+	plan
 	Counts  *counts  `json:"counts,omitempty"`
 	Skipped []string `json:"skipped"`
+	Kept    []string `json:"kept_columns,omitempty"`
 	Parts   []part   `json:"parts"`
 }
 
@@ -84,7 +87,7 @@ type counts struct {
 }
 
 func (f *Folder) newManifest() manifest {
-	return manifest{Version: version.String(), plan: &f.plan, Skipped: []string{}, Parts: []part{}}
+	return manifest{Version: version.String(), plan: f.plan, Skipped: []string{}, Parts: []part{}}
 }
 
 func write[T any](ctx context.Context, s store.Store, name string, record T) error {
@@ -116,6 +119,7 @@ func readPlan(ctx context.Context, s store.Store) (*plan, error) {
 		if p, err := read[plan](ctx, s, name); err != nil {
 			return nil, err
 		} else if p != nil && (p.Format > Format || p.Format == Format && p.PieceSize > 0) {
+			p.saved = name == planName
 			return p, nil
 		}
 	}

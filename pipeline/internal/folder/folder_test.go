@@ -1,0 +1,395 @@
+package folder
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardmill/boardmill/internal/foldertest"
+	"github.com/boardmill/boardmill/pipeline/internal/detect"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
+	"github.com/boardmill/boardmill/pipeline/internal/store"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// jobOf returns a job for the files that are in a folder now.
+func jobOf(in string, pieceSize int64) Job {
+	puzzles := all.Puzzles()
+	e := engine.New(engine.Config{Settings: detect.Settings{Puzzles: puzzles}, Workers: 2})
+	return Job{
+		Puzzles: puzzles, Paths: []string{filepath.ToSlash(in)}, Files: must(new(input.Finder).Find(context.Background(), in)), PieceSize: pieceSize,
+		Engine: e, Run: e.Run, Warn: func(string, ...any) {}, Progress: func(_, _ int64) {},
+	}
+}
+
+func run(t *testing.T, out string, job Job) Outcome {
+	t.Helper()
+	outcome, err := Run(t.Context(), store.Local(out), job)
+	check(t, err)
+	return outcome
+}
+
+// undisturbed returns the rows of a run that has a single piece.
+func undisturbed(t *testing.T, in string) foldertest.Tables {
+	out := t.TempDir()
+	run(t, out, jobOf(in, 1<<40))
+	return foldertest.Read(t, out)
+}
+
+// mixed makes a folder with files that are cut, files that share a piece, and one that cannot be cut.
+func mixed(t *testing.T) string {
+	in := t.TempDir()
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	must(w.Write(foldertest.Text(t, "coin", 3, 60)))
+	check(t, w.Close())
+	for name, content := range map[string][]byte{
+		"a.txt": foldertest.Text(t, "omok", 1, 40), "b.txt": foldertest.Text(t, "tictactoe", 2, 30),
+		"c.txt": foldertest.Text(t, "bishop", 2, 30), "d.gz": packed.Bytes(), "e.txt": foldertest.Text(t, "stones", 4, 200),
+		"README": []byte("Words about the boards.\n"),
+	} {
+		foldertest.Write(t, filepath.Join(in, name), content)
+	}
+	return in
+}
+
+// faulty is a store whose n-th step of writing fails. If it lasts, so do all later ones, as when the machine dies.
+type faulty struct {
+	store.Store
+	left  atomic.Int64
+	lasts bool
+}
+
+func (f *faulty) step() error {
+	if left := f.left.Add(-1); left == 0 || left < 0 && f.lasts {
+		return syscall.ENOSPC
+	}
+	return nil
+}
+
+func (f *faulty) Remove(ctx context.Context, name string) error {
+	if err := f.step(); err != nil {
+		return err
+	}
+	return f.Store.Remove(ctx, name)
+}
+
+func (f *faulty) Create(ctx context.Context, name string) (store.Writer, error) {
+	if err := f.step(); err != nil {
+		return nil, err
+	}
+	w, err := f.Store.Create(ctx, name)
+	return &faultyWriter{Writer: w, faulty: f}, err
+}
+
+type faultyWriter struct {
+	store.Writer
+	faulty *faulty
+	writes int
+}
+
+func (w *faultyWriter) Write(p []byte) (int, error) {
+	if w.writes++; w.writes%16 == 1 { // of a part's many writes, a few stand for all
+		if err := w.faulty.step(); err != nil {
+			return must(w.Writer.Write(p[:len(p)/2])), err
+		}
+	}
+	return w.Writer.Write(p)
+}
+
+// Commit fails either as a sync or a rename does, or after the file is in place.
+func (w *faultyWriter) Commit() (string, error) {
+	if err := w.faulty.step(); err != nil {
+		return "", err
+	}
+	tag, err := w.Writer.Commit()
+	return tag, errors.Join(err, w.faulty.step())
+}
+
+func (w *faultyWriter) Abort() {
+	if !w.faulty.lasts || w.faulty.left.Load() > 0 {
+		w.Writer.Abort()
+	}
+}
+
+func TestAFailureAtAnyStepLosesNothing(t *testing.T) {
+	for _, lasts := range []bool{false, true} {
+		t.Run(fmt.Sprint("lasts=", lasts), func(t *testing.T) {
+			t.Parallel()
+			in, earlier := t.TempDir(), t.TempDir()
+			foldertest.Write(t, filepath.Join(in, "a.txt"), foldertest.Text(t, "bishop", 1, 10))
+			run(t, earlier, jobOf(in, 10_000))
+			foldertest.Write(t, filepath.Join(in, "a.txt"), foldertest.Text(t, "omok", 1, 20))
+			want := undisturbed(t, in)
+			for step := int64(1); ; step++ {
+				out := t.TempDir()
+				check(t, os.CopyFS(out, os.DirFS(earlier)))
+				s := &faulty{Store: store.Local(out), lasts: lasts}
+				s.left.Store(step)
+				_, err := Run(t.Context(), s, jobOf(in, 10_000))
+				if s.left.Load() > 0 {
+					if check(t, err); step < 30 {
+						t.Fatalf("only %d steps", step)
+					}
+					return
+				}
+				if !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "make room") {
+					t.Fatalf("step %d: %v", step, err)
+				}
+				rows := foldertest.Read(t, out)
+				if foldertest.IsComplete(out) && rows.Diff(want) != "" && rows.Diff(foldertest.Read(t, earlier)) != "" {
+					t.Fatalf("step %d: complete, with %s", step, rows.Diff(want))
+				}
+				run(t, out, jobOf(in, 10_000))
+				foldertest.Same(t, out, want)
+				if left := must(filepath.Glob(filepath.Join(out, "_pieces", "*.tmp"))); len(left) > 0 {
+					t.Fatalf("step %d left %v", step, left)
+				}
+			}
+		})
+	}
+}
+
+func TestResumeRedoesOnlyWhatItMust(t *testing.T) {
+	t.Parallel()
+	in, out := mixed(t), t.TempDir()
+	first := run(t, out, jobOf(in, 4000))
+	foldertest.Same(t, out, undisturbed(t, in))
+	part := must(filepath.Glob(filepath.Join(out, "omok", "*")))[2]
+	receipt := filepath.Join(out, receiptName(pieceOf("omok/"+filepath.Base(part))))
+	for _, c := range []struct {
+		name   string
+		redone int
+		change func()
+	}{
+		{"nothing", 0, func() {}},
+		{"a missing part", 1, func() { check(t, os.Remove(part)) }},
+		{"a flipped bit", 1, func() {
+			content := must(os.ReadFile(part))
+			content[20] ^= 1
+			foldertest.Write(t, part, content)
+		}},
+		{"a torn receipt", 1, func() { check(t, os.Truncate(receipt, 20)) }},
+		{"no plan", 0, func() { check(t, os.Remove(filepath.Join(out, planName))) }},
+		{"a torn manifest", 0, func() { check(t, os.Truncate(filepath.Join(out, ManifestName), 20)) }},
+		{"a stray part", 0, func() { foldertest.Write(t, filepath.Join(out, partName("coin", "000900-000000")), nil) }},
+		{"a shorter input of another puzzle", 1, func() { foldertest.Write(t, filepath.Join(in, "a.txt"), foldertest.Text(t, "bishop", 9, 5)) }},
+		{"an input that outgrows its shared piece", 4, func() { foldertest.Write(t, filepath.Join(in, "b.txt"), foldertest.Text(t, "tictactoe", 9, 1000)) }},
+		{"an added input", 1, func() { foldertest.Write(t, filepath.Join(in, "z.txt"), foldertest.Text(t, "coin", 9, 2)) }},
+		{"a removed input", 0, func() { check(t, os.Remove(filepath.Join(in, "e.txt"))) }},
+	} {
+		c.change()
+		got := run(t, out, jobOf(in, 0))
+		if redone := got.Pieces - got.PiecesBefore; redone != c.redone {
+			t.Errorf("%s: %d pieces are redone, want %d", c.name, redone, c.redone)
+		}
+		want := undisturbed(t, in)
+		if foldertest.Same(t, out, want); int(got.Tally.Rejects) != len(want[RejectsTable]) || !slices.Equal(got.Tally.Skipped, first.Tally.Skipped) {
+			t.Errorf("%s: the tally is %+v", c.name, got.Tally)
+		}
+	}
+}
+
+func TestAFileThatIsReadInOrderIsOnePiece(t *testing.T) {
+	t.Parallel()
+	if got := run(t, t.TempDir(), jobOf(filepath.Join(mixed(t), "d.gz"), 100)); got.Pieces != 1 || got.Tally.Boards["coin"] == 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASecondRunIsTold(t *testing.T) {
+	t.Parallel()
+	in, out := mixed(t), t.TempDir()
+	job := jobOf(in, 0)
+	job.Run = func(ctx context.Context, spans []engine.Span, consume engine.Consumer) error {
+		for _, shard := range []Shard{{}, {0, 2}} {
+			second := jobOf(in, 0)
+			second.Shard = shard
+			if _, err := Run(ctx, store.Local(out), second); !errors.Is(err, store.ErrBusy) {
+				t.Errorf("a second run as %v: %v", shard, err)
+			}
+		}
+		return job.Engine.Run(ctx, spans, consume)
+	}
+	run(t, out, job)
+	foldertest.Same(t, out, undisturbed(t, in))
+}
+
+func files(out string) []string {
+	var names []string
+	for _, entry := range must(store.Local(out).List(context.Background(), "")) {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
+func TestShardsEndAsOneRunDoes(t *testing.T) {
+	inputs := map[string]func(in string){
+		"many small files": func(in string) {
+			for i := range 150 {
+				foldertest.Write(t, filepath.Join(in, fmt.Sprint(i)), foldertest.Text(t, "omok", uint64(i), 2))
+			}
+		},
+		"omok that falls out of step": func(in string) {
+			foldertest.Write(t, filepath.Join(in, "a"), slices.Concat(foldertest.Text(t, "omok", 1, 100), []byte("\n"), foldertest.Text(t, "omok", 2, 300)))
+		},
+		"wrong count lines": func(in string) {
+			foldertest.Write(t, filepath.Join(in, "a"), slices.Concat(foldertest.Text(t, "stones", 1, 900), []byte("BWB\n"), foldertest.Text(t, "stones", 2, 900), []byte("BWB\n")))
+		},
+	}
+	for puzzle, boards := range map[string]int{"omok": 400, "coin": 400, "tictactoe": 20_000, "bishop": 3000} {
+		inputs[puzzle] = func(in string) { foldertest.Write(t, filepath.Join(in, "a"), foldertest.Text(t, puzzle, 1, boards)) }
+	}
+	for name, fill := range inputs {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const shards, pieceSize = 3, 20_000
+			in, plain := t.TempDir(), t.TempDir()
+			fill(in)
+			want, pieces := undisturbed(t, in), run(t, plain, jobOf(in, pieceSize)).Pieces
+			for _, atOnce := range []int{shards, 1} {
+				out := t.TempDir()
+				var group errgroup.Group
+				group.SetLimit(atOnce)
+				for _, i := range []int{1, 2, 0} {
+					group.Go(func() error {
+						job := jobOf(in, pieceSize)
+						job.Shard = Shard{i, shards}
+						got, err := Run(t.Context(), store.Local(out), job)
+						if got.Pieces < pieces/shards-1 || got.Pieces > pieces/shards+1 {
+							t.Errorf("shard %d has %d of %d pieces", i, got.Pieces, pieces)
+						}
+						return err
+					})
+				}
+				if check(t, group.Wait()); foldertest.IsComplete(out) {
+					t.Error("a shard has completed the manifest")
+				}
+				if last := run(t, out, jobOf(in, pieceSize)); last.PiecesBefore != pieces {
+					t.Errorf("the last run found %d of %d pieces done", last.PiecesBefore, pieces)
+				}
+				if foldertest.Same(t, out, want); !slices.Equal(files(out), files(plain)) {
+					t.Errorf("the files are %v, want %v", files(out), files(plain))
+				}
+			}
+		})
+	}
+}
+
+func TestAShardReadsOnlyItsShareAndTheOneBefore(t *testing.T) {
+	for puzzle, boards := range map[string]int{"omok": 8000, "coin": 8000} {
+		t.Run(puzzle, func(t *testing.T) {
+			t.Parallel()
+			const shards = 12
+			in, out, text := t.TempDir(), t.TempDir(), foldertest.Text(t, puzzle, 1, boards)
+			foldertest.Write(t, filepath.Join(in, "a"), text)
+			for i := range shards {
+				var read atomic.Int64
+				job := jobOf(in, int64(len(text)/shards+1))
+				job.Shard, job.Files[0] = Shard{i, shards}, job.Files[0].Watch(func(n int) { read.Add(int64(n)) })
+				run(t, out, job)
+				// Its own share once; the one before it to survey, and an earlier one to count lines.
+				if read.Load() > int64(4*len(text)/shards) {
+					t.Errorf("shard %d read %d of %d bytes", i, read.Load(), len(text))
+				}
+				for _, name := range must(filepath.Glob(filepath.Join(out, "_pieces", "0*.json"))) {
+					check(t, os.Remove(name)) // as if all had started together
+				}
+			}
+		})
+	}
+}
+
+// inTurn is a Cluster of two workers that take turns, and do every task twice.
+type inTurn struct{ between func(stage int) }
+
+func (c inTurn) Run(ctx context.Context, s Submission) (Order, error) {
+	order, err := s.Prepare(ctx)
+	workers := []*Worker{{Puzzles: all.Puzzles()}, {Puzzles: all.Puzzles()}}
+	for stage, tasks := range order.Tasks {
+		c.between(stage)
+		for try := 0; try < 2*tasks && err == nil; try++ {
+			_, err = workers[(try+1)/2%2].Do(ctx, order, stage, tasks-1-try/2)
+		}
+	}
+	return order, err
+}
+
+func TestWorkersEndAsOneRunDoes(t *testing.T) {
+	t.Parallel()
+	in, out := mixed(t), t.TempDir()
+	want := undisturbed(t, in)
+	losePart := func(stage int) {
+		if stage == stageComplete {
+			check(t, os.Remove(must(filepath.Glob(filepath.Join(out, "stones", "*")))[1]))
+		}
+	}
+	got, err := Submit(t.Context(), store.Local(out), jobOf(in, 4000), inTurn{losePart})
+	check(t, err)
+	if foldertest.Same(t, out, want); int(got.Tally.Rejects) != len(want[RejectsTable]) {
+		t.Errorf("the tally is %+v", got.Tally)
+	}
+	for _, part := range must(filepath.Glob(filepath.Join(out, "omok", "*")))[2:6] {
+		check(t, os.Remove(part))
+	}
+	got, err = Submit(t.Context(), store.Local(out), jobOf(in, 4000), inTurn{func(int) {}})
+	check(t, err)
+	if foldertest.Same(t, out, want); got.Pieces-got.PiecesBefore != 4 {
+		t.Errorf("%d of %d pieces were done", got.PiecesBefore, got.Pieces)
+	}
+}
+
+func TestAnInputThatChangesUnderTheWorkersIsNotRetried(t *testing.T) {
+	t.Parallel()
+	in := mixed(t)
+	change := func(int) { foldertest.Write(t, filepath.Join(in, "b.txt"), []byte("XXXOO.XXX\n")) }
+	if _, err := Submit(t.Context(), store.Local(t.TempDir()), jobOf(in, 4000), inTurn{change}); !errors.Is(err, input.ErrChanged) || !IsLasting(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// The fixture is "boardmill solve boards.txt --piece-size 30" with the stamp that is given here.
+func TestAFolderOfFormat1IsResumed(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	check(t, os.CopyFS(out, os.DirFS("testdata/format1")))
+	want := foldertest.Read(t, out)
+	check(t, os.Remove(filepath.Join(out, partName("tictactoe", "000000-000002"))))
+	job := jobOf("testdata/boards.txt", 0)
+	job.Files[0].Name, job.Files[0].Stamp = "boards.txt", "1700000000000000000"
+	if got := run(t, out, job); got.Pieces != 3 || got.PiecesBefore != 2 || got.Tally.Boards["tictactoe"] != 7 || got.Tally.Rejects != 1 {
+		t.Errorf("got %+v", got)
+	}
+	foldertest.Same(t, out, want)
+
+	foldertest.Write(t, filepath.Join(out, planName), []byte(`{"format":2}`))
+	if _, err := Run(t.Context(), store.Local(out), job); err == nil || !strings.Contains(err.Error(), "format 2") {
+		t.Errorf("a later format: %v", err)
+	}
+}

@@ -1,0 +1,165 @@
+package folder
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/store"
+)
+
+// The stages of an Order. All tasks of one are done before the next begins.
+const (
+	stageCount    = iota // count a piece's lines
+	stageSurvey          // survey a piece
+	stageJoin            // join the surveys of consecutive pieces, and store their starts
+	stageSolve           // solve a piece
+	stageComplete        // check every part, and write the manifest
+	stages
+)
+
+// A Cluster has the tasks of an Order done by a Worker each, on other machines.
+type Cluster interface {
+	// Run returns when the order is done. If one is already under way for the folder, it joins that one.
+	Run(context.Context, Submission) (Order, error)
+}
+
+// A Submission is a job that is offered to a Cluster.
+type Submission struct {
+	// Folder is the same for every submission to one folder, and Identity for every one of the same command.
+	Folder, Identity string
+	// Prepare is called unless an order is joined. An Order without Tasks needs no workers.
+	Prepare  func(context.Context) (Order, error)
+	Progress func(done, total int64)
+}
+
+// An Order is all that workers are told of a job. It is small, since the plan and the tasks are in the folder.
+type Order struct {
+	ID       string `json:"id"`
+	Identity string `json:"identity"`
+	Folder   string `json:"folder"`
+	// Dir is what the names of inputs are relative to.
+	Dir    string `json:"dir"`
+	Plan   string `json:"plan"` // a digest of all pieces
+	Strict bool   `json:"strict,omitempty"`
+	// Tasks is the number of tasks in each stage, and Bytes the sum of what they return.
+	Tasks []int `json:"tasks"`
+	Bytes int64 `json:"bytes"`
+
+	Pieces       int   `json:"pieces"`
+	PiecesBefore int   `json:"pieces_before"`
+	BoardsBefore int64 `json:"boards_before"`
+}
+
+func (o *Order) tasksName() string { return scratchFolder + "tasks-" + o.ID }
+
+// A task is a piece, and the anchor of the index that has its start.
+type task struct {
+	Piece  int `json:"piece"`
+	Anchor int `json:"anchor"`
+}
+
+// Submit is Run on a cluster. The store's paths must hold on every machine.
+func Submit(ctx context.Context, s store.Store, job Job, cluster Cluster) (Outcome, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return Outcome{}, err
+	}
+	f, unlock := &Folder{Job: job, store: s}, func() {}
+	defer func() { unlock() }()
+	identity := digest(xxh3.HashString128(fmt.Sprintf("%s %q %t", job.Options, job.Paths, job.Strict)))
+	prepare := func(ctx context.Context) (Order, error) {
+		if i := slices.IndexFunc(job.Files, hasLostName); i >= 0 {
+			return Order{}, fmt.Errorf("the name of %s is not UTF-8; expected one that workers can be told", job.Files[i].Name)
+		}
+		release, err := f.open(ctx, true)
+		if err != nil {
+			return Order{}, err
+		}
+		unlock = release
+		return f.order(ctx, Order{Identity: identity, Dir: dir})
+	}
+	order, err := cluster.Run(ctx, Submission{Folder: s.Path(""), Identity: identity, Prepare: prepare, Progress: job.Progress})
+	if err != nil {
+		return Outcome{}, err
+	}
+	m, err := read[manifest](ctx, s, ManifestName)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if m == nil || m.Counts == nil {
+		return Outcome{}, errors.New("the workers are done, and " + s.Path(ManifestName) + " is not complete; expected a folder that they share with this machine")
+	}
+	tally := engine.Tally{Boards: m.Counts.Boards, Rejects: m.Counts.Rejects, Notes: m.Counts.Notes, Skipped: m.Skipped, Kept: m.Kept}
+	return Outcome{Tally: tally, Pieces: order.Pieces, PiecesBefore: order.PiecesBefore, BoardsBefore: order.BoardsBefore}, nil
+}
+
+// order stores the tasks that the missing pieces take. If there are none, it completes the folder itself.
+func (f *Folder) order(ctx context.Context, o Order) (Order, error) {
+	o.ID, o.Folder, o.Plan, o.Strict = rand.Text(), f.store.Path(""), f.digest(), f.Strict
+	o.Pieces, o.PiecesBefore, o.BoardsBefore = f.before.Pieces, f.before.PiecesBefore, f.before.BoardsBefore
+	missing := f.missing()
+	if len(missing) == 0 {
+		return o, f.complete(ctx)
+	}
+	var tasks [stages][]task
+	for len(missing) > 0 {
+		anchor, n := missing[0], 1
+		for n < len(missing) && missing[n] == anchor+n && f.pieces[anchor+n].from > 0 {
+			n++
+		}
+		for _, i := range missing[:n] {
+			tasks[stageSolve], o.Bytes = append(tasks[stageSolve], task{i, anchor}), o.Bytes+f.pieces[i].size
+		}
+		if n > 1 {
+			run := tasks[stageSolve][len(tasks[stageSolve])-n:]
+			tasks[stageSurvey], tasks[stageJoin] = append(tasks[stageSurvey], run[:n-1]...), append(tasks[stageJoin], run[n-1])
+			tasks[stageCount] = append(tasks[stageCount], run[:n-2]...)
+		}
+		missing = missing[n:]
+	}
+	if err := f.dropNeedlessCounts(ctx, &tasks[stageCount]); err != nil {
+		return o, err
+	}
+	tasks[stageComplete] = []task{{}}
+	for _, list := range tasks {
+		o.Tasks = append(o.Tasks, len(list))
+	}
+	if err := write(ctx, f.store, planMark, o.Plan); err != nil {
+		return o, err
+	}
+	return o, write(ctx, f.store, o.tasksName(), tasks)
+}
+
+// dropNeedlessCounts keeps the tasks of those files in which boards are found by their line.
+func (f *Folder) dropNeedlessCounts(ctx context.Context, counts *[]task) error {
+	var anchors []int
+	for _, t := range *counts {
+		if t.Piece == t.Anchor {
+			anchors = append(anchors, t.Anchor)
+		}
+	}
+	needed := make([]bool, len(f.pieces))
+	err := each(ctx, anchors, func(ctx context.Context, anchor int) error {
+		x, err := f.newIndex(ctx, anchor)
+		needed[anchor] = err == nil && x.surveyor.NeedsLines()
+		return err
+	})
+	*counts = slices.DeleteFunc(*counts, func(t task) bool { return !needed[t.Anchor] })
+	return err
+}
+
+func (f *Folder) digest() string {
+	var all strings.Builder
+	for _, p := range f.pieces {
+		all.WriteString(p.name + p.key)
+	}
+	return digest(xxh3.HashString128(all.String()))
+}
