@@ -55,6 +55,8 @@ func TestTables(t *testing.T) {
 		{"a label like a cell, named", strings.Join(omokNames, ",") + ",winner\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "1:2 omok " + fiveCells},
 		{"a label like a cell, not named", omokCells + ",1\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "0:1 no_column"},
 		{"the cells chosen", omokCells + ",1\n", pipeline.Input{Puzzle: "omok", Column: "1..25", Keep: []string{"26"}}, "1:1 omok " + fiveCells + " [1]"},
+		{"a grid whose rows could be boards", strings.Repeat(strings.Repeat("0,", 24)+"0\n", 25) + "oops\n", pipeline.Input{},
+			"1:1 omok " + strings.Repeat("0", 625) + "|0:26 stray_line"},
 		{"a grid is no table", strings.ReplaceAll(fiveRows, " ", ","), pipeline.Input{}, "1:1 omok " + fiveCells},
 
 		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),

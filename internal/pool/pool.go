@@ -6,6 +6,7 @@ package pool
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"runtime"
 	"sync"
@@ -144,7 +145,13 @@ func (p *pool[W]) advance(e *entry[W], scratch *W) error {
 	return nil
 }
 
-func (e *entry[W]) run(scratch *W) error {
+// run makes a panic an error, so that the caller still cleans up after itself.
+func (e *entry[W]) run(scratch *W) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it with the input: %v", cause)
+		}
+	}()
 	if e.step == commit {
 		if e.Commit != nil {
 			return e.Commit()

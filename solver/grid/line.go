@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/lines"
 )
@@ -100,6 +98,10 @@ func (r *reader) measure(l *line, keep bool) {
 			if class != junk {
 				continue
 			}
+			if text[i] == '#' && cells > 0 && l.junk == 0 && first != wordEnd && r.hasWords(text[i+1:]) {
+				l.text = text[:i] // a comment after a row
+				break
+			}
 			l.junk++
 		}
 		if first != wordEnd {
@@ -115,6 +117,11 @@ func (r *reader) measure(l *line, keep bool) {
 	if keep {
 		r.cells = r.cells[:len(r.cells)+cells]
 	}
+}
+
+// hasWords reports whether text holds anything but cells.
+func (r *reader) hasWords(text []byte) bool {
+	return slices.ContainsFunc(text, func(c byte) bool { return r.table[c].class == junk || r.table[c].class == wide })
 }
 
 // significant returns the next line that is not filler.
@@ -151,8 +158,7 @@ func (r *reader) isFiller(l *line) bool {
 	}
 	text := r.trim(l.text)
 	if text[0] == '#' {
-		// A row whose first cell has become '#' is damaged, not a comment.
-		return l.junk > 1 || l.cells < 2 || l.words == 2 && text[1] == ' '
+		return !r.isRowWithHash(l)
 	}
 	if bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("```")) {
 		return true
@@ -162,6 +168,21 @@ func (r *reader) isFiller(l *line) bool {
 	}
 	// Dashes may also spell empty cells.
 	return !l.isRow() || l.cells != r.MaxSide && (l.cells != r.Fold || r.headUsesEmpty())
+}
+
+// isRowWithHash reports whether a line that starts with '#' is no comment, but a row with a damaged first cell.
+func (r *reader) isRowWithHash(l *line) bool {
+	if l.junk > 1 || l.cells == 0 || l.words != 1 && l.words != l.width() {
+		return false
+	}
+	switch r.Shape {
+	case Line:
+		return l.width() == r.MaxSide || r.MinSide < r.MaxSide && l.words == 1
+	case Square:
+		r.findPreamble()
+		return l.width() == r.firstWidth || r.firstWidth == 0 && r.fitsSide(l.width())
+	}
+	return false // the size line shows the row to be missing
 }
 
 func (r *reader) headUsesEmpty() bool {
@@ -207,49 +228,4 @@ func (r *reader) numbers(l *line) (values [2]int64, n int) {
 		i += size
 	}
 	return values, n
-}
-
-// prose describes the letters of a line that is no row.
-type prose struct {
-	hasWord  bool // two letters in a row, or one of a script without case
-	hasLower bool
-	allWord  bool // nothing but letters
-	heading  bool // it looks made to stand above something
-}
-
-func (r *reader) proseOf(l *line) prose {
-	text := r.trim(l.text)
-	p := prose{allWord: true}
-	run, foreign := 0, false
-	for _, c := range string(text) {
-		if !unicode.IsLetter(c) && c != utf8.RuneError {
-			run, p.allWord = 0, false
-			continue
-		}
-		run++
-		foreign = foreign || c >= utf8.RuneSelf
-		p.hasWord = p.hasWord || run > 1 || c > unicode.MaxLatin1 && c != utf8.RuneError
-		p.hasLower = p.hasLower || unicode.IsLower(c)
-	}
-	if p.hasWord {
-		first, last := rune(text[0]), rune(text[len(text)-1])
-		p.heading = foreign || last == ':' || (p.hasLower || l.spaced()) && (!unicode.IsLower(first) || unicode.IsDigit(last))
-	}
-	return p
-}
-
-// isWordy reports whether l is words rather than cells. "Box 1" is, though B, o, x and 1 are symbols.
-func (r *reader) isWordy(l *line) bool {
-	if l.end || l.isRow() {
-		return false
-	}
-	p := r.proseOf(l)
-	if !l.likeRow() {
-		return p.hasWord
-	}
-	if inWords := l.spaced() && 2*l.words <= l.width(); inWords && p.hasWord && l.junk > 1 && 4*l.junk >= l.width() {
-		return true
-	}
-	_, symbols := r.likeliestSpelling(l.text)
-	return p.heading && p.hasLower && 2*symbols <= l.width()
 }

@@ -48,7 +48,7 @@ func (r *reader) startsFolded(l *line) bool {
 
 // isDamagedLine reports whether a line that is no board was meant to be one.
 func (r *reader) isDamagedLine(l *line) bool {
-	if l.likeRow() && !r.isWordy(l) {
+	if l.likeRow() && !r.isWordy(l) || r.startsWithRow(l) {
 		return true
 	}
 	p := r.proseOf(l)

@@ -9,9 +9,11 @@ import (
 
 type reader struct {
 	*Format
-	head     []byte
-	maxLine  int
-	preamble int // bytes of head before the first row; -1 until needed
+	head    []byte
+	maxLine int
+	// preamble is the bytes of head before the first row, or -1 until it is needed.
+	preamble   int
+	firstWidth int // of the first rows
 
 	// These hold for one call.
 	text    []byte
@@ -110,39 +112,6 @@ func (r *reader) closing(l *line) (place, bool) {
 	}
 	joined := bytes.HasPrefix(l.text, []byte(r.Closing)) && l.width() == len(r.Closing)+r.MaxSide
 	return place{l.start.at + len(r.Closing), l.start.line}, joined
-}
-
-// textItem reads a line that is no part of a board: a title, or else a stray line.
-func (r *reader) textItem(l *line) solver.Item {
-	if r.isTitle(l) {
-		return upTo(solver.Title, l.next)
-	}
-	return faulty(solver.Stray, l.next, solver.Faultf(solver.StrayLine, "the line %s; expected a board", lines.Quote(r.trim(l.text))))
-}
-
-// isTitle takes any words for a title before the first board or at the start of a joined file,
-// and elsewhere only words that look like a heading or that the source began with.
-func (r *reader) isTitle(l *line) bool {
-	if !r.isWordy(l) {
-		return false
-	}
-	if r.proseOf(l).heading || r.inPreamble(l) || bytes.HasPrefix(l.text, []byte(lines.BOM)) {
-		return true
-	}
-	return bytes.HasPrefix(bytes.TrimPrefix(r.head[:r.preamble], []byte(lines.BOM)), l.text)
-}
-
-// inPreamble reports whether no row comes before l.
-func (r *reader) inPreamble(l *line) bool {
-	if r.preamble < 0 {
-		ahead := reader{Format: r.Format, head: r.head, maxLine: r.maxLine, text: r.head, final: true}
-		first := ahead.significant(place{}, false)
-		for ahead.isWordy(&first) {
-			first = ahead.after(&first)
-		}
-		r.preamble = first.start.at
-	}
-	return r.offset+int64(l.start.at) <= int64(r.preamble)
 }
 
 // Guess implements [solver.Reader].

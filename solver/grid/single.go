@@ -7,9 +7,17 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
+const probe = 4 << 10
+
 // Parse implements [solver.Reader]. Since the text is one board, its size line is optional,
 // its rows may also end with "/" or a written "\n", and a square board may be one flat line.
 func (r *reader) Parse(text []byte) (solver.Board, *solver.Fault) {
+	// Another puzzle's large board is refused by its start, without a pass over all of it.
+	if len(text) > 16*probe {
+		if _, fault := r.Parse(bytes.ToValidUTF8(text[:probe], nil)); fault != nil && fault.Code == solver.BadCell && text[probe-1] != '\\' {
+			return solver.Board{}, fault
+		}
+	}
 	if bytes.IndexByte(text, '\n') < 0 {
 		for _, rowEnd := range []string{`\n`, "/"} {
 			if bytes.Contains(text, []byte(rowEnd)) {

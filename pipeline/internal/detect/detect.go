@@ -16,6 +16,9 @@ import (
 // HeadSize is how much of a text is looked at first. It is also a solver.Source's Head.
 const HeadSize = 16 << 10
 
+// maxPreamble is how far blank lines, comments and titles are searched for a first board.
+const maxPreamble = 256 << 10
+
 // The codes of faults of a whole text.
 const (
 	NoBoards  = "no_boards"
@@ -95,7 +98,8 @@ func (d *Detector) Judge(text Text) Verdict {
 		trials, tables = s.tryTables(trials, src, text, wantsTable)
 	}
 	v := s.decide(trials, tables, text)
-	v.Unsure = !text.Final && (tables.cut || v.Reading == nil && !slices.ContainsFunc(trials, func(t trial) bool { return t.rejects > 0 }))
+	onlyFiller := v.Reading == nil && !slices.ContainsFunc(trials, func(t trial) bool { return t.rejects > 0 })
+	v.Unsure = !text.Final && (tables.cut || onlyFiller && len(text.Head) < maxPreamble)
 	return v
 }
 
@@ -143,6 +147,8 @@ func readsBetter(table, best *trial, textHasBoards, wanted bool) bool {
 	switch {
 	case best.reading.Table != nil:
 		return table.boards > 0 && (best.boards == 0 || table.rejects < best.rejects)
+	case textHasBoards && !wanted && !layout.HasHeader() && layout.IsGrid():
+		return false
 	case table.boards == 0:
 		return layout.HasHeader() && !textHasBoards
 	case best.boards == 0, layout.NamesBoard():
@@ -182,6 +188,11 @@ func (s *Settings) decide(trials []trial, tables tableFindings, text Text) Verdi
 	}
 	if !text.Named {
 		return Verdict{Skip: true}
+	}
+	for _, t := range trials {
+		if t.ownCause != nil {
+			return Verdict{Fault: t.ownCause}
+		}
 	}
 	return Verdict{Fault: solver.Faultf(NoBoards, "no boards; expected those of %s", s.names())}
 }

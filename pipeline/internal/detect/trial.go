@@ -17,11 +17,17 @@ type trial struct {
 	misspeltBytes int // of boards that have their shape, and a cell or two wrong
 	otherBytes    int // of all else but filler
 	likeness      int // the bytes of damaged boards, by how much of them is the puzzle's symbols
+
+	// ownCause is the first stray item that the puzzle knows for what it is, such as another game's record.
+	ownCause *solver.Fault
 }
 
 // try reads the head. With hasRival it gives up at the first reject, as it can no longer win.
 func try(reading *Reading, text Text, hasRival bool) trial {
 	t := trial{reading: reading}
+	if reading.Table == nil && len(text.Head) > maxPreamble {
+		text.Head, text.Final = text.Head[:maxPreamble], false // only a table's first record needs more
+	}
 	reader, head := reading.NewReader(), text.Head
 	table, _ := reader.(*records.Reader)
 	promised, counted := int64(-1), 0
@@ -31,7 +37,7 @@ func try(reading *Reading, text Text, hasRival bool) trial {
 		}
 	}
 	last := solver.Filler
-	for at := 0; at < len(head); {
+	for at := 0; at < min(len(head), maxPreamble); {
 		if hasRival && t.rejects > 0 {
 			return trial{reading: reading, rejects: t.rejects}
 		}
@@ -60,6 +66,9 @@ func try(reading *Reading, text Text, hasRival bool) trial {
 			t.addDamaged(item.Fault, span)
 		case solver.Stray:
 			t.rejects, t.otherBytes = t.rejects+1, t.otherBytes+len(span)
+			if code := item.Fault.Code; t.ownCause == nil && code != solver.StrayLine && code != solver.BadSize {
+				t.ownCause = item.Fault
+			}
 		case solver.Title:
 			t.titles, t.otherBytes = t.titles+1, t.otherBytes+len(span)
 		case solver.Count:

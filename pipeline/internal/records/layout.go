@@ -45,6 +45,9 @@ func (l *Layout) NamesBoard() bool { return l.named && l.width > 1 }
 // HasHeader reports whether the table names its columns.
 func (l *Layout) HasHeader() bool { return len(l.names) > 0 }
 
+// IsGrid reports whether the table has a column per cell and no other.
+func (l *Layout) IsGrid() bool { return l.cells == l.width }
+
 // Lacks reports whether the table is without the i-th of the columns to keep.
 func (l *Layout) Lacks(i int) bool { return l.keep[i] < 0 }
 
@@ -134,8 +137,8 @@ func (s *Sample) byName(l *Layout) bool {
 			continue
 		}
 		// A header that is short is taken from the left, unless the boards say otherwise.
-		l.width = max(len(l.header), below)
-		if left := s.parsed(l); l.width > len(l.header) {
+		if l.width = max(len(l.header), below); l.width > len(l.header) {
+			left := s.parsed(l)
 			l.setHeader(row)
 			if l.choose(name); s.parsed(l) <= left {
 				l.names = l.header

@@ -27,7 +27,7 @@ type Sample struct {
 	multiline bool
 	// Certain tells that the file can be nothing but a table.
 	Certain bool
-	// Cut tells that the head ends before the sample has enough records.
+	// Cut tells that the head ends before the first board does.
 	Cut bool
 }
 
@@ -64,7 +64,7 @@ func (s *Sample) read(head []byte, final bool) {
 	for tries := 0; at < len(head) && len(s.rows) < sampleRecords && tries < 100*sampleRecords; tries++ {
 		rec := s.syntax.cut(head[at:], final)
 		if rec.size == 0 {
-			s.Cut = len(s.rows) < 3
+			s.Cut = len(s.rows) == 0 || !slices.ContainsFunc(s.rows, isLong) && len(s.rows) < headerRows
 			break
 		}
 		if len(rec.fields) > 0 {
@@ -77,6 +77,11 @@ func (s *Sample) read(head []byte, final bool) {
 		}
 		at += rec.size
 	}
+}
+
+// isLong reports whether a row is more than a title or a header can be.
+func isLong(row sampleRow) bool {
+	return slices.ContainsFunc(row.fields, func(f field) bool { return len(f.text) > 512 })
 }
 
 // usualWidth returns the number of fields that most rows have; of two as common, the larger.
