@@ -3,6 +3,7 @@ package draw
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/solver"
@@ -36,15 +37,16 @@ func (v view) holds(at solver.Point) bool {
 
 // caption returns the picture's, and says which part is shown if not all is.
 func (v view) caption() string {
-	span := func(from, n, of int) string {
-		return fmt.Sprintf("%s to %s of %s", terminal.Number(from+1), terminal.Number(from+n), terminal.Number(of))
+	var shown []string
+	add := func(what string, from, n, of int) {
+		if n < of {
+			shown = append(shown, fmt.Sprintf("%s %s to %s of %s", what, terminal.Number(from+1), terminal.Number(from+n), terminal.Number(of)))
+		}
 	}
-	switch {
-	case v.rows == v.Rows && v.cols == v.Cols:
+	add("rows", v.top, v.rows, v.Rows)
+	add("columns", v.left, v.cols, v.Cols)
+	if len(shown) == 0 {
 		return v.Caption
-	case v.rows == v.Rows:
-		return fmt.Sprintf("%s (shown: columns %s)", v.Caption, span(v.left, v.cols, v.Cols))
-	default:
-		return fmt.Sprintf("%s (shown: rows %s, columns %s)", v.Caption, span(v.top, v.rows, v.Rows), span(v.left, v.cols, v.Cols))
 	}
+	return v.Caption + " (shown: " + strings.Join(shown, ", ") + ")"
 }

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	unit        = 20 // a cell's side
-	maxSVGSide  = 32
-	foldedWidth = 12 // cells a line, for a board of one row
+	unit       = 20 // a cell's side
+	maxSVGSide = 26
+
+	// A board of one row is folded into so many lines of so many cells.
+	foldedLines, foldedWidth = 8, 12
 
 	woodFill, lineStroke, closedFill = "#e9c98b", "#b8975a", "#7a5c30"
 	darkFill, lightFill              = "#1d1d1f", "#fdfdfb"
@@ -22,26 +24,27 @@ const (
 // svg returns a picture as an inline image.
 func svg(p solver.Picture) page.Figure {
 	v := viewOf(p, maxSVGSide, maxSVGSide)
-	rows, cols := v.rows, v.cols
-	if p.Rows == 1 {
-		v = viewOf(p, 1, foldedWidth*foldedWidth)
-		rows, cols = (v.cols+foldedWidth-1)/foldedWidth, min(v.cols, foldedWidth)
+	rows, cols, pitch := v.rows, v.cols, unit
+	if p.Rows == 1 { // folded like text, with space between its lines
+		v = viewOf(p, 1, foldedWidth*foldedLines)
+		rows, cols, pitch = (v.cols+foldedWidth-1)/foldedWidth, min(v.cols, foldedWidth), unit*3/2
 	}
 	corner := func(at solver.Point) (x, y int) {
 		i := (at.Row-v.top)*v.cols + at.Col - v.left
-		return i % cols * unit, i / cols * unit
+		return i % cols * unit, i / cols * pitch
 	}
 
-	var ground, figures, route strings.Builder
+	var open, closed, marked, route, figures strings.Builder
 	for i := range v.rows * v.cols {
 		at := solver.Point{Row: v.top + i/v.cols, Col: v.left + i%v.cols}
 		x, y := corner(at)
-		figure := v.Figure(at)
+		figure, ground := v.Figure(at), &open
 		if v.marked[at] {
-			writeSquare(&ground, x, y, markFill)
+			ground = &marked
 		} else if figure.Look == solver.Closed {
-			writeSquare(&ground, x, y, closedFill)
+			ground = &closed
 		}
+		fmt.Fprintf(ground, "M%d %dh%[3]dv%[3]dh-%[3]dz", x, y, unit)
 		writeFigure(&figures, figure, x+unit/2, y+unit/2, v.marked[at])
 	}
 	for i, at := range v.Marks {
@@ -52,31 +55,12 @@ func svg(p solver.Picture) page.Figure {
 		}
 	}
 
-	var lines strings.Builder
-	for row := range rows + 1 {
-		fmt.Fprintf(&lines, "M0 %dh%d", row*unit, cols*unit)
-	}
-	for col := range cols + 1 {
-		fmt.Fprintf(&lines, "M%d 0v%d", col*unit, rows*unit)
-	}
-	rest := v.rows * v.cols % cols // cells on the last line of a folded row, if it is not full
-	outline := fmt.Sprintf("0 0,%[1]d 0,%[1]d %[2]d,%[3]d %[2]d,%[3]d %[4]d,0 %[4]d", cols*unit, (rows-min(rest, 1))*unit, rest*unit, rows*unit)
-	if rest > 0 {
-		lines.Reset()
-		for i := range v.cols {
-			fmt.Fprintf(&lines, "M%d %dh%[3]dv%[3]dh-%[3]dz", i%cols*unit, i/cols*unit, unit)
-		}
-	}
-	image := fmt.Sprintf(`<svg class="board" role="img" aria-label="%s" viewBox="-1 -1 %d %d" text-anchor="middle">`+
-		`<polygon points="%s" fill="%s"/>%s<path d="%s" fill="none" stroke="%s" stroke-width=".6"/>`+
+	image := fmt.Sprintf(`<svg role="img" aria-label="%s" viewBox="-1 -1 %d %d" text-anchor="middle">`+
+		`<g stroke="%s" stroke-width=".6"><path d="%s" fill="%s"/><path d="%s" fill="%s"/><path d="%s" fill="%s"/></g>`+
 		`<path d="%s" stroke="%s" stroke-opacity=".45" stroke-width="3" stroke-linecap="round"/>%s</svg>`,
-		html.EscapeString(v.Caption), cols*unit+2, rows*unit+2,
-		outline, woodFill, &ground, &lines, lineStroke, &route, markStroke, &figures)
+		html.EscapeString(v.Caption), cols*unit+2, (rows-1)*pitch+unit+2,
+		lineStroke, &open, woodFill, &closed, closedFill, &marked, markFill, &route, markStroke, &figures)
 	return page.Figure{Image: page.HTML(image), Caption: v.caption()}
-}
-
-func writeSquare(w *strings.Builder, x, y int, fill string) {
-	fmt.Fprintf(w, `<rect x="%d" y="%d" width="%d" height="%[3]d" fill="%s"/>`, x, y, unit, fill)
 }
 
 func writeFigure(w *strings.Builder, f solver.Figure, x, y int, marked bool) {

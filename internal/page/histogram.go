@@ -4,6 +4,7 @@ package page
 type Histogram struct {
 	Description string
 	Bins        []Bin                // at least one
+	FirstBin    int64                // its number, counted from the bin that starts at 0, so that round values get the labels
 	Format      func(float64) string // of the counts on the axis
 }
 
@@ -29,7 +30,12 @@ func (h Histogram) HTML() HTML {
 		c.Label("end", XY{plotLeft - 6, y(tick) + 4}, h.Format(tick))
 	}
 	slot := (plotRight - plotLeft) / float64(len(h.Bins))
-	labelEvery := int(characterWidth*float64(longest+1)/slot) + 1
+	labelEvery := 1
+	for _, round := range []int{2, 5, 10, 20, 50} {
+		if slot*float64(labelEvery) < characterWidth*float64(longest+1) {
+			labelEvery = round
+		}
+	}
 	for i, bin := range h.Bins {
 		left := plotLeft + slot*float64(i)
 		if bin.Count > 0 {
@@ -37,7 +43,7 @@ func (h Histogram) HTML() HTML {
 			c.Rect("bar", XY{left + slot*0.08, plotBottom - height}, slot*0.84, height, "")
 		}
 		c.Rect("hover", XY{left, plotTop / 2}, slot, plotBottom-plotTop/2, bin.Tip)
-		if i%labelEvery == 0 && left+slot/2+characterWidth*float64(len(bin.Label))/2 < trendWidth+characterWidth {
+		if (h.FirstBin+int64(i))%int64(labelEvery) == 0 && left+slot/2+characterWidth*float64(len(bin.Label))/2 < trendWidth+characterWidth {
 			c.Label("middle", XY{left + slot/2, trendHeight - 5}, bin.Label)
 		}
 	}

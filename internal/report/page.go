@@ -17,7 +17,7 @@ import (
 func (r *Report) Write(w io.Writer) error {
 	boards, rejected := r.Counts()
 	p := page.Page{
-		Title: r.path,
+		Title: "Report on " + r.path,
 		Lead:  fmt.Sprintf("%s and %s.", terminal.Count(boards, "solved board"), terminal.Count(rejected, "reject")),
 	}
 	if r.unfinished {
@@ -51,7 +51,7 @@ func (s *survey) html() page.HTML {
 	for _, i := range order {
 		column, counts := s.puzzle.Columns[i], &s.columns[i]
 		switch numbers := &counts.numbers; {
-		case column.Type == solver.String:
+		case column.Type == solver.String, counts.codes[solver.NullCode] == s.rows:
 		case column.Type == solver.Bool || column.Type == solver.Enum:
 			short = append(short, page.Card{Title: column.Name, Body: bars(counts.shares(column), s.rows)})
 		case numbers.count > 0 && numbers.low < numbers.high:
@@ -115,6 +115,8 @@ const nullLabel = "(null)"
 func percent(count, of int64) string {
 	if count > 0 && count*2000 < of {
 		return "<0.1%"
+	} else if count < of && (of-count)*2000 < of {
+		return ">99.9%"
 	}
 	return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(of))
 }
@@ -162,7 +164,10 @@ func brief(n float64) string {
 func histogram(name string, numbers *spread, rows int64) page.Card {
 	const mostBins = 50
 	chart := page.Histogram{Description: "How many boards have each " + name, Format: brief}
-	for _, b := range numbers.bins(mostBins) {
+	for i, b := range numbers.bins(mostBins) {
+		if i == 0 {
+			chart.FirstBin = b.first / (b.last - b.first + 1)
+		}
 		values := terminal.Number(b.first)
 		if b.last > b.first {
 			values += " to " + terminal.Number(b.last)

@@ -80,7 +80,7 @@ func TestARareOutcomeInALaterRowGroupIsShown(t *testing.T) {
 	p.Capabilities = solver.Capabilities{}
 	puzzles := solver.Registry{p}
 	page, err := pageOf(t, solvedFile(t, puzzles, strings.Repeat("XXXOO....\n", 1_200_000)+"XXXOOO...\n"), puzzles)
-	for _, want := range []string{"<strong>1,200,001</strong>", "<pre>XXXOOO...\n</pre><figcaption>answer: invalid<small>stdin, record 1200001"} {
+	for _, want := range []string{"<strong>1,200,001</strong>", "<pre>XXXOOO...\n</pre><figcaption>answer: invalid<small>stdin, record\u00a01200001"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q (%v)", want, err)
 		}
