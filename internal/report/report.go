@@ -7,7 +7,9 @@ package report
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -73,7 +75,7 @@ func (r *Report) add(ctx context.Context, path string, t tableReader) error {
 	}
 	p := r.puzzleOf(t)
 	if p == nil {
-		if len(t.names()) > 0 { // JSON Lines without rows have no columns
+		if !isEmptyResult(t) {
 			r.skipped = append(r.skipped, path)
 		}
 		return nil
@@ -83,6 +85,12 @@ func (r *Report) add(ctx context.Context, path string, t tableReader) error {
 		at, r.surveys = len(r.surveys), append(r.surveys, newSurvey(p))
 	}
 	return r.surveys[at].addTable(ctx, path, t)
+}
+
+// isEmptyResult reports whether a table is that of a run without boards, which has no puzzle's columns.
+func isEmptyResult(t tableReader) bool {
+	columns := []solver.Column{sourceColumn, recordColumn, lineColumn}
+	return len(t.names()) == 0 || t.start(columns, 0) == nil && errors.Is(t.read(solver.NewBatch(columns), 1), io.EOF)
 }
 
 // puzzleOf returns the puzzle that a table names, or else the one with most columns of those whose columns it has.

@@ -14,6 +14,7 @@ import (
 // The test binary is also the programs under test: "BINARY program NAME" runs one.
 func TestMain(m *testing.M) {
 	if len(os.Args) != 3 || os.Args[1] != "program" {
+		_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or the race detector adds a second to every run
 		os.Exit(m.Run())
 	}
 	input, _ := io.ReadAll(os.Stdin)

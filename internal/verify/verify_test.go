@@ -121,11 +121,15 @@ func TestChildrenEndWithTheProgram(t *testing.T) {
 		t.Skip("the commands are a Unix shell's")
 	}
 	for _, last := range []string{"wait", "true"} {
-		trace := filepath.Join(t.TempDir(), "trace")
-		if _, err := execute(t.Context(), fmt.Sprintf("(sleep 0.6; echo >'%s') & %s", trace, last), nil, 50*time.Millisecond, 100); err != nil {
+		signal, trace := filepath.Join(t.TempDir(), "signal"), filepath.Join(t.TempDir(), "trace")
+		command := fmt.Sprintf("(until [ -e '%s' ]; do sleep 0.05; done; echo >'%s') & %s", signal, trace, last)
+		if _, err := execute(t.Context(), command, nil, 100*time.Millisecond, 100); err != nil {
 			t.Fatal(err)
 		}
-		time.Sleep(time.Second)
+		if err := os.WriteFile(signal, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(400 * time.Millisecond)
 		if _, err := os.Stat(trace); err == nil {
 			t.Errorf("a child outlived a program that ends with %q", last)
 		}
