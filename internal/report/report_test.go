@@ -39,7 +39,7 @@ func TestBinsCountEachNumberWhereItLies(t *testing.T) {
 				t.Fatalf("%+v, want %d", b, want)
 			}
 		}
-		if total != int64(len(numbers)) || len(bins) > 52 || len(s.others) > mostKeys {
+		if total != int64(len(numbers)) || len(bins) > 51 || len(s.others) > mostKeys {
 			t.Fatalf("%d bins hold %d of %d numbers", len(bins), total, len(numbers))
 		}
 	})

@@ -44,8 +44,8 @@ type bin struct{ first, last, count int64 }
 // bins returns about so many bins of one width, from the lowest number to the highest. The width is
 // round while the counts are exact, and then a power of two, so that no merged count is cut in two.
 func (s *spread) bins(most int) []bin {
-	span, width := float64(s.high)-float64(s.low)+1, int64(1)<<s.shift
-	for step := 0; span/float64(width) > float64(most); step++ {
+	span, width := uint64(s.high-s.low), int64(1)<<s.shift
+	for step := 0; span/uint64(width) >= uint64(most); step++ {
 		if s.shift == 0 && step%3 == 1 {
 			width = width / 2 * 5
 		} else {
