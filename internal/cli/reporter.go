@@ -60,6 +60,13 @@ func (r *Reporter) Warn(message string) {
 	fmt.Fprintln(r.stderr, "warning:", terminal.Printable(message))
 }
 
+// Tell prints what is going on, unless the run is quiet.
+func (r *Reporter) Tell(message string) {
+	if !r.quiet {
+		fmt.Fprintln(r.stderr, terminal.Printable(message))
+	}
+}
+
 // Close removes the progress bar. It may be called twice.
 func (r *Reporter) Close() {
 	if r.bar != nil {

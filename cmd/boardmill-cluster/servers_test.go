@@ -1,0 +1,201 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/boardmill/boardmill/internal/foldertest"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver/all"
+)
+
+const bucket = "boardmill"
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// servers returns a client of the S3 server that scripts/check-cluster has started beside Temporal.
+func servers(t *testing.T) *minio.Client {
+	if os.Getenv("BOARDMILL_TEST_CLUSTER") == "" {
+		t.Skip("it needs real servers; run scripts/check-cluster")
+	}
+	endpoint := strings.TrimPrefix(os.Getenv("AWS_ENDPOINT_URL"), "http://")
+	if !strings.HasPrefix(endpoint, "127.0.0.1:") || !strings.HasPrefix(os.Getenv("TEMPORAL_ADDRESS"), "127.0.0.1:") || os.Getenv("AWS_SECRET_ACCESS_KEY") == "" {
+		t.Fatal("no servers on 127.0.0.1; run scripts/check-cluster")
+	}
+	s3, err := minio.New(endpoint, &minio.Options{Creds: credentials.NewStaticV4(os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), "")})
+	check(t, err)
+	t.Parallel()
+	return s3
+}
+
+// A process is the program, running on a task queue of the test's own.
+type process struct {
+	*exec.Cmd
+	mu     sync.Mutex
+	stderr bytes.Buffer
+}
+
+func start(t *testing.T, queue string, args ...string) *process {
+	p := &process{Cmd: exec.CommandContext(t.Context(), "boardmill-cluster", append(args, "--task-queue", queue)...)}
+	p.Stderr = p
+	check(t, p.Start())
+	t.Cleanup(func() { _ = p.Wait(); t.Logf("%s:\n%s", args[0], p.said()) })
+	return p
+}
+
+func (p *process) Write(text []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stderr.Write(text)
+}
+
+func (p *process) said() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stderr.String()
+}
+
+func (p *process) awaitSaying(t *testing.T, text string) {
+	t.Helper()
+	await(t, text, func() bool { return strings.Contains(p.said(), text) })
+}
+
+func (p *process) exits(t *testing.T, code int, saying ...string) {
+	t.Helper()
+	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
+		t.Fatalf("exit code %d, want %d", p.ProcessState.ExitCode(), code)
+	}
+	for _, text := range saying {
+		if !strings.Contains(p.said(), text) {
+			t.Errorf("it did not say %q", text)
+		}
+	}
+}
+
+func await(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("still waiting for %q", what)
+		}
+	}
+}
+
+// corpus makes two large files and many small ones.
+func corpus(t *testing.T, smallFiles int) string {
+	in := t.TempDir()
+	foldertest.Write(t, filepath.Join(in, "coin.txt"), foldertest.Text(t, "coin", 1, 20_000))
+	foldertest.Write(t, filepath.Join(in, "omok.txt"), foldertest.Text(t, "omok", 1, 20_000))
+	for i := range smallFiles {
+		foldertest.Write(t, filepath.Join(in, "small", fmt.Sprint(i)), foldertest.Text(t, "bishop", uint64(i), 2))
+	}
+	return in
+}
+
+// undisturbed returns the rows of a local run, with the inputs shown under another name.
+func undisturbed(t *testing.T, in, shownAs string) foldertest.Tables {
+	out := t.TempDir()
+	_, err := pipeline.Run(t.Context(), pipeline.Job{Input: pipeline.Input{Puzzles: all.Puzzles(), Paths: []string{in}}, Output: out})
+	check(t, err)
+	tables := foldertest.Read(t, out)
+	for _, rows := range tables {
+		for i := range rows {
+			rows[i] = strings.Replace(rows[i], in, shownAs, 1)
+		}
+	}
+	return tables
+}
+
+func keys(t *testing.T, s3 *minio.Client, prefix string) (keys []string) {
+	for object := range s3.ListObjectsIter(t.Context(), bucket, minio.ListObjectsOptions{Prefix: prefix, Recursive: true}) {
+		check(t, object.Err)
+		keys = append(keys, object.Key)
+	}
+	return keys
+}
+
+func download(t *testing.T, s3 *minio.Client, prefix string) string {
+	dir := t.TempDir()
+	for _, key := range keys(t, s3, prefix) {
+		object, err := s3.GetObject(t.Context(), bucket, key, minio.GetObjectOptions{})
+		check(t, err)
+		content, err := io.ReadAll(object)
+		check(t, err)
+		foldertest.Write(t, filepath.Join(dir, strings.TrimPrefix(key, prefix)), content)
+	}
+	return dir
+}
+
+// disturb has a job done by two workers. It kills the submitter, and a worker that is amid its pieces.
+func disturb(t *testing.T, in, out string, parts func() int) {
+	queue, command := rand.Text(), []string{"solve", in, "-o", out, "--piece-size", "400KB"}
+	first := start(t, queue, command...)
+	first.awaitSaying(t, "Waiting for a worker")
+	check(t, first.Process.Kill())
+	start(t, queue, append(command, "--with-board")...).exits(t, 2, "with other inputs or options")
+	second := start(t, queue, command...)
+	second.awaitSaying(t, "Joined the running job")
+
+	doomed := start(t, queue, "worker", "--slots", "8")
+	start(t, queue, "worker")
+	await(t, "the first parts", func() bool { return parts() >= 3 })
+	check(t, doomed.Process.Kill())
+	if parts() > 30 {
+		t.Fatalf("the worker was killed only after %d parts", parts())
+	}
+	second.exits(t, 1, "Solved 4", "with 4 rejects")
+	start(t, queue, command...).exits(t, 1, "Nothing to solve", "4 rejects")
+}
+
+func TestAWorkerIsKilledOnS3(t *testing.T) {
+	s3, prefix := servers(t), rand.Text()
+	in := corpus(t, 1100) // more than one page of a listing
+	check(t, fs.WalkDir(os.DirFS(in), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			_, err = s3.FPutObject(t.Context(), bucket, prefix+"/in/"+name, filepath.Join(in, name), minio.PutObjectOptions{})
+		}
+		return err
+	}))
+	url := "s3://" + bucket + "/" + prefix
+	disturb(t, url+"/in", url+"/out", func() int { return len(keys(t, s3, prefix+"/out/coin/")) })
+	foldertest.Same(t, download(t, s3, prefix+"/out/"), undisturbed(t, in, url+"/in"))
+	for upload := range s3.ListIncompleteUploads(t.Context(), bucket, prefix, true) {
+		t.Errorf("left behind: %+v", upload)
+	}
+}
+
+func TestAWorkerIsKilledOnASharedFileSystem(t *testing.T) {
+	servers(t)
+	in, out := corpus(t, 50), t.TempDir()
+	disturb(t, in, out, func() int { parts, _ := os.ReadDir(filepath.Join(out, "coin")); return len(parts) })
+	foldertest.Same(t, out, undisturbed(t, in, in))
+}
+
+func TestAStrictJobFailsWithItsReject(t *testing.T) {
+	servers(t)
+	in, queue := filepath.Join(t.TempDir(), "boards.txt"), rand.Text()
+	foldertest.Write(t, in, []byte("XXXOO.XXX\nXOXOXQXOX\nXOXOXOXOX\nXOXOXOXOX\nend\n"))
+	start(t, queue, "worker")
+	submitter := start(t, queue, "solve", in, "-o", t.TempDir(), "--strict")
+	if submitter.exits(t, 2, "boards.txt:2: "); strings.Contains(submitter.said(), "Retrying") {
+		t.Error("bad input was retried")
+	}
+}
