@@ -44,6 +44,8 @@ func (blocks) SolveClean(text []byte, limit int, line int64, out *solver.Batch) 
 	return at, line
 }
 
+var alternating = [blockCells]byte(bytes.Repeat([]byte("WB"), blockCells/2))
+
 // scanBlocks scans a board, and reports whether each cell is as the judge writes it.
 func scanBlocks(cells []byte) (tally, bool) {
 	var t tally
@@ -51,11 +53,12 @@ func scanBlocks(cells []byte) (tally, bool) {
 	if !t.addBlocks(cells[rest:]) {
 		return t, false
 	}
-	// The last block is filled up on the left with white stones, which no empty cell follows.
-	last := [blockCells]byte([]byte("WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"))
-	copy(last[blockCells-rest:], cells)
+	// The last block is filled up on the left with stones. No empty cell follows them, so they add
+	// nothing to the value, and as their colours alternate they cost no rounds.
+	last, filler := alternating, blockCells-rest
+	copy(last[filler:], cells)
 	ok := t.addBlocks(last[:])
-	t.white -= int64(blockCells - rest)
+	t.white, t.black = t.white-int64(filler+1)/2, t.black-int64(filler)/2
 	return t, ok
 }
 
@@ -106,7 +109,7 @@ func (t *tally) addBlock(white, black uint64) {
 	// The old weight holds up to the first reset.
 	t.value += t.weight * int64(bits.OnesCount64(empty&(resets-1)&^resets))
 	// Each live stone adds to the empty cells up to the next reset. A round takes one gap further.
-	for from := live; from != 0; {
+	for from := live; from != 0 && empty != 0; {
 		past := from<<1 + empty
 		covered := empty &^ past
 		t.value += int64(2*bits.OnesCount64(covered&^pastWhite) - bits.OnesCount64(covered))

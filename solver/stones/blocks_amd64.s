@@ -111,10 +111,12 @@ block:
 	LEAQ    (R12)(R8*2), R12
 
 	// The empty cells after a white stone, and the others.
-	MOVQ  R10, R11
-	ANDNQ R9, R10, R10
-	ANDQ  R9, R11
-	MOVQ  DX, AX
+	MOVQ    R10, R11
+	ANDNQ   R9, R10, R10
+	ANDQ    R9, R11
+	MOVQ    DX, AX
+	TESTQ   R9, R9
+	CMOVQEQ R9, AX             // without an empty cell there is nothing to add
 
 // Most blocks need fewer than seven rounds; doing them all spares a branch that cannot be predicted.
 rounds:
