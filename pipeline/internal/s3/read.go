@@ -13,10 +13,10 @@ import (
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
 
-// A request takes tens of milliseconds whatever its size, so requests are large, early and many at once.
+// A request takes tens of milliseconds whatever its size, so requests are made early and many at once.
 const (
-	blockSize   = 4 << 20
-	blocksAhead = 6
+	blockSize   = 1 << 20
+	blocksAhead = 16
 	// headSize is enough to tell what a file holds. Reads within it fetch no more.
 	headSize = 64 << 10
 	// smallObject is the largest object that is fetched before it is opened, and objectsAhead how many are.
@@ -205,7 +205,7 @@ func (r *ranges) covering(from, to int64) (*download, int64) {
 func (r *ranges) fetch(block int64) *download {
 	d := r.blocks[block]
 	if d == nil {
-		if len(r.blocks) >= 2*blocksAhead+runtime.GOMAXPROCS(0)/2 {
+		if len(r.blocks) >= 2*(blocksAhead+runtime.GOMAXPROCS(0)) {
 			oldest := int64(-1)
 			for other, held := range r.blocks {
 				if oldest < 0 || held.used < r.blocks[oldest].used {

@@ -76,7 +76,7 @@ func (f *folder) Remove(ctx context.Context, name string) error {
 }
 
 func (f *folder) Lock(ctx context.Context, shared bool) (func(), error) {
-	return store.Lease(ctx, f, shared, store.LeaseRenewal)
+	return store.Lease(ctx, f, shared)
 }
 
 func (f *folder) Create(ctx context.Context, name string) (store.Writer, error) {

@@ -17,8 +17,8 @@ const (
 	sharedLeaseName = leaseFolder + "shared-"
 	soleLeaseName   = leaseFolder + "sole-"
 
-	// LeaseRenewal is how often a living run renews its lease.
-	LeaseRenewal = 3 * time.Second
+	// renewal is how often a living run renews its lease.
+	renewal = 3 * time.Second
 	// missedRenewals is how many renewals a run must miss to be taken for dead.
 	missedRenewals = 4
 )
@@ -29,7 +29,7 @@ func IsLock(name string) bool { return name == lockName || strings.HasPrefix(nam
 // Lease is a Lock for a store that has none: a file that its holder keeps changing.
 // It needs no conditional writes and compares no clocks. A run writes its lease and then looks for
 // others, so of two that start together at least one sees the other, and steps back.
-func Lease(ctx context.Context, s Store, shared bool, renewal time.Duration) (unlock func(), err error) {
+func Lease(ctx context.Context, s Store, shared bool) (unlock func(), err error) {
 	name := soleLeaseName + rand.Text()
 	if shared {
 		name = sharedLeaseName + rand.Text()
@@ -51,7 +51,7 @@ func Lease(ctx context.Context, s Store, shared bool, renewal time.Duration) (un
 		if withdraw(); err != nil {
 			return nil, err
 		}
-		if err := outlast(ctx, s, rivals, renewal); err != nil {
+		if err := outlast(ctx, s, rivals); err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +86,7 @@ func rivalsOf(ctx context.Context, s Store, own string, shared bool) (map[string
 }
 
 // outlast returns once the rivals have gone or run out, and ErrBusy if one is renewed.
-func outlast(ctx context.Context, s Store, rivals map[string]string, renewal time.Duration) error {
+func outlast(ctx context.Context, s Store, rivals map[string]string) error {
 	for end := time.Now().Add(missedRenewals * renewal); len(rivals) > 0 && time.Now().Before(end); {
 		if err := sleep(ctx, renewal/10+mathrand.N(renewal/5)); err != nil {
 			return err

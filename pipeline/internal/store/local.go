@@ -118,7 +118,7 @@ func (l Local) Lock(ctx context.Context, shared bool) (func(), error) {
 	}
 	switch locked, err := try(); {
 	case errors.Is(err, errors.ErrUnsupported):
-		return Lease(ctx, l, shared, LeaseRenewal)
+		return Lease(ctx, l, shared)
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock it: %w", err)
 	case !locked:
