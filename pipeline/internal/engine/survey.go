@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"time"
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
@@ -41,18 +43,18 @@ func (c Cursor) shifted(lines, records int64) Cursor {
 	return c
 }
 
-// A Surveyor surveys one plain text. It reads boards and does not solve them.
-// It is safe for concurrent use.
+// A Surveyor surveys one plain text. It is safe for concurrent use.
 type Surveyor struct {
 	config  Config
 	file    input.File
 	reading *detect.Reading // nil if the text holds no boards
 	rhythm  *rhythm
+	variant *solver.Variant // that gets through the text soonest
 }
 
 // NewSurveyor reads the head of a file that can be read anywhere.
 func (e *Engine) NewSurveyor(ctx context.Context, f input.File) (*Surveyor, error) {
-	s := &Surveyor{config: e.config, file: f}
+	s := &Surveyor{config: e.config, file: f, variant: &idleVariant}
 	s.config.KeepBoards, s.config.Strict = false, false
 	return s, s.read(ctx, func(at io.ReaderAt) error {
 		verdict, head, err := (&run{Engine: e}).judge(detect.Text{Name: f.Name, Named: f.Named}, at)
@@ -63,9 +65,47 @@ func (e *Engine) NewSurveyor(ctx context.Context, f input.File) (*Surveyor, erro
 			var t text
 			t.begin(s.reading, head, nil)
 			s.rhythm = t.rhythm.Load()
+			return s.chooseVariant(ctx, at)
 		}
 		return nil
 	})
+}
+
+// chooseVariant tries whether a puzzle's fast path, which solves straight from the text,
+// takes less time than its reader does without solving. It often takes a fraction.
+func (s *Surveyor) chooseVariant(ctx context.Context, at io.ReaderAt) error {
+	const sampleSize, tries = 256 << 10, 3
+	fast := &s.reading.Puzzle.Variants[0]
+	if _, ok := fast.New().(solver.CleanSolver); !ok || s.reading.Table != nil {
+		return nil
+	}
+	sample := make([]byte, sampleSize)
+	n, err := at.ReadAt(sample, 0)
+	if input.IsFatal(err) {
+		return err
+	}
+	best := time.Duration(math.MaxInt64)
+	for range tries {
+		for _, v := range []*solver.Variant{&idleVariant, fast} {
+			e, start := s.engine(v), time.Now()
+			p := e.newParser(new(worker), &window{buf: sample[:n], final: true}, s.reading, e.newRows(s.reading.Puzzle))
+			if _, err := p.parse(ctx, 0, int64(n)); err != nil {
+				return err
+			}
+			if took := time.Since(start); took < best {
+				best, s.variant = took, v
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Surveyor) engine(v *solver.Variant) *Engine {
+	e := New(s.config)
+	if s.reading != nil {
+		e.variants[s.reading.Puzzle] = v
+	}
+	return e
 }
 
 func (s *Surveyor) read(ctx context.Context, use func(io.ReaderAt) error) error {
@@ -153,16 +193,14 @@ func (s *Surveyor) Exact(ctx context.Context, from Cursor, to int64) (Survey, er
 	return Survey{Start: from.Offset, End: end.shifted(-from.Lines, 0)}, err
 }
 
-// skim is a run whose solver does nothing.
+// skim is a run whose rows are dropped.
 func (s *Surveyor) skim(ctx context.Context, from Cursor, to int64) (end Cursor, err error) {
-	e := New(s.config)
-	for p := range e.variants {
-		e.variants[p] = &solver.Variant{New: func() solver.Solver { return idle{} }}
-	}
 	span := Span{File: s.file, From: &from, To: to, Done: func(c Cursor) error { end = c; return nil }}
-	err = e.Run(ctx, []Span{span}, func(*Rows) (func() error, error) { return nil, nil })
+	err = s.engine(s.variant).Run(ctx, []Span{span}, func(*Rows) (func() error, error) { return nil, nil })
 	return end, err
 }
+
+var idleVariant = solver.Variant{New: func() solver.Solver { return idle{} }}
 
 type idle struct{}
 
