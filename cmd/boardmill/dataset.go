@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,9 @@ A hash of the board gives its split, so it keeps that split when the corpus grow
 			return err
 		}
 		job.Input, job.Command = input.Input(cmd, args), cmd.Root().Name()+shellWords(os.Args[1:])
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(30) // the heap is mostly ids, which cost nothing to scan, so it need not double
+		}
 		reporter := cli.NewReporter(cmd, &job.Input, input.Quiet, true)
 		defer reporter.Close()
 		result, err := datasets.Build(cmd.Context(), job)
