@@ -101,6 +101,9 @@ func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	for name, text := range map[string]string{
 		"b/2.in": "1 1\n5\n", "b/2.out": "1\n", "b/10.in": "1\n1\n", "b/10.out": "1\n1\n", "a.txt": "XO..X.O.X\n", "c/damaged": "2\n1 1\n1 7\n",
 		"README.md": "# Boards\n\nSuch as\n\n    XO..X.O.X\n\nand more.\n", "empty": "", ".git/HEAD": "WB\n", "notes.txt": "To do: more boards.\n3 of them\n",
+		"kernel.s":   strings.Repeat("MOVQ AX, R10\nRET\nADD a, b, c\nJMP end\n", 10),
+		"copyright":  strings.Repeat("Permission is granted\n", 20) + " .\nTo anyone.\n",
+		"changes":    "version 2\n\n  [ Someone ]\n  * Fix it.\n",
 		"scores.csv": "name,score\nann,3\nbob,4\n", "config.json": `{"size": 19}`, "Main.java": "class Main {\n  int[][] b = {{0, 1}};\n}\n",
 	} {
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
@@ -108,7 +111,7 @@ func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	got, _ := outcome(t, dir, pipeline.Input{Paths: []string{dir}})
 	want := []string{
 		"a.txt:1:1 tictactoe XO..X.O.X", "b/10.in:1:1 bishop 1", "b/2.in:1:1 coin 5", "c/damaged:1:1 bad_cell",
-		"skipped .git", "skipped Main.java", "skipped README.md", "skipped b/10.out", "skipped b/2.out", "skipped config.json", "skipped notes.txt", "skipped scores.csv",
+		"skipped .git", "skipped Main.java", "skipped README.md", "skipped b/10.out", "skipped b/2.out", "skipped changes", "skipped config.json", "skipped copyright", "skipped kernel.s", "skipped notes.txt", "skipped scores.csv",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -111,7 +111,7 @@ func (t *trial) isWorthReading(text Text) bool {
 	}
 	all := t.boardBytes + t.otherBytes
 	if t.boards > 0 {
-		return t.rejects == 0 || 4*(t.boardBytes+t.likeness) >= all
+		return t.rejects == 0 && t.titles <= 2*t.boards+2 || 4*(t.boardBytes+t.likeness) >= all
 	}
 	return 5*t.likeness >= 3*all
 }

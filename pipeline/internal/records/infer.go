@@ -44,7 +44,9 @@ func (s *Sample) byContent(l *Layout) (bool, *solver.Fault) {
 			data++
 		}
 	}
-	if most == 0 || 2*most < data-1 {
+	// Prose and source code have commas too, but not as many in every line.
+	const oddRows = 3 // titles, a header, a total
+	if most == 0 || 2*most < data-1 || 2*most < len(s.rows)-oddRows {
 		return false, nil
 	}
 	l.first, l.cells = best[0].first, best[0].cells

@@ -106,7 +106,10 @@ func (s *Sample) Layout(p *solver.Puzzle, src solver.Source) (*Layout, *solver.F
 	if format, ok := p.Format.(*grid.Format); ok {
 		l.empty = format.Empty
 	}
-	found := s.byName(l)
+	found := s.bare && s.want.Board == "" || s.byName(l)
+	if s.bare {
+		l.width = 1
+	}
 	l.named = found
 	if !found && s.want.Board == "" {
 		var fault *solver.Fault

@@ -25,6 +25,7 @@ type Sample struct {
 	names     []string // if the syntax gives them
 	start     int      // of the records
 	multiline bool
+	bare      bool // each record is one JSON array
 	// Certain tells that the file can be nothing but a table.
 	Certain bool
 	// Cut tells that the head ends before the first board does.
@@ -160,7 +161,7 @@ func jsonSample(head []byte, final bool, want Columns) *Sample {
 	s := &Sample{syntax: syntax, want: want, start: start, Certain: isObject && start == 0}
 	s.read(head, final)
 	if len(syntax.names) == 0 {
-		s.names = []string{boardColumn}
+		s.bare = true
 		return s
 	}
 	for _, name := range want.Keep { // a key that only later records have
