@@ -108,6 +108,9 @@ type watchedAt struct {
 }
 
 func (w watchedAt) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 || offset > w.size {
+		return 0, io.EOF // a damaged archive may point anywhere, which is no failure of the system
+	}
 	n, err := w.at.ReadAt(p, offset)
 	if n < len(p) && errors.Is(err, io.EOF) && offset+int64(n) < w.size {
 		err = errors.New("it has become shorter since the run began")
