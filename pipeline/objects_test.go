@@ -142,6 +142,26 @@ func TestS3GivesTheRowsOfALocalRun(t *testing.T) {
 	}
 }
 
+func TestALargeObjectIsFetchedOnceInFewRequests(t *testing.T) {
+	s := newFakeS3(t)
+	const copies = 800
+	text := bytes.Repeat(foldertest.Text(t, "omok", 1, 10), 10*copies)
+	s.put("in/a.txt", text)
+	var requests, fetched atomic.Int64
+	s.meddleWith(func(_ http.ResponseWriter, r *http.Request) bool {
+		var from, to int64
+		if _, err := fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-%d", &from, &to); err == nil {
+			requests.Add(1)
+			fetched.Add(to - from + 1)
+		}
+		return false
+	})
+	summary, err := s.solve("s3://boards/in/a.txt", filepath.Join(t.TempDir(), "x.parquet"))
+	if s.check(err); summary.Solved() != 100*copies || summary.Rejects > 0 || fetched.Load() > int64(len(text))*11/10 || requests.Load() > int64(len(text)>>20)/2 {
+		t.Errorf("%d bytes of %d in %d requests: %+v", fetched.Load(), len(text), requests.Load(), summary)
+	}
+}
+
 func TestAFailedUploadLeavesNothing(t *testing.T) {
 	s := newFakeS3(t)
 	s.put("in/a.txt", foldertest.Text(t, "omok", 1, 50))

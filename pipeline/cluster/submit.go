@@ -78,13 +78,13 @@ func (s *submitter) startOrJoin(ctx context.Context, id string, job folder.Submi
 
 // join returns the order of the folder's latest job, and whether that is running.
 func (s *submitter) join(ctx context.Context, id string, job folder.Submission) (order folder.Order, running bool, err error) {
-	description, err := s.client.DescribeWorkflowExecution(ctx, id, "")
+	description, err := s.client.DescribeWorkflow(ctx, id, "")
 	if _, never := errors.AsType[*serviceerror.NotFound](err); never {
 		return order, false, nil
 	} else if err != nil {
 		return order, false, err
 	}
-	info := description.GetWorkflowExecutionInfo()
+	info := description.RawResponse.GetWorkflowExecutionInfo()
 	running = info.GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
 	if err := converter.GetDefaultDataConverter().FromPayload(info.GetMemo().GetFields()[orderMemo], &order); err != nil || !running {
 		return order, false, err
@@ -137,12 +137,13 @@ func (s *submitter) watch(ctx context.Context, id string, progress func(done int
 		if queue, err := s.client.DescribeTaskQueue(look, s.taskQueue, enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil && len(queue.GetPollers()) == 0 && len(said) == 0 {
 			sayOnce("Waiting for a worker on the task queue " + s.taskQueue)
 		}
-		description, _ := s.client.DescribeWorkflowExecution(look, id, "")
-		for _, pending := range description.GetPendingActivities() {
-			if failure := pending.GetLastFailure(); failure.GetTimeoutFailureInfo() != nil {
-				sayOnce("A worker has gone silent; its pieces go to others")
-			} else if failure != nil {
-				sayOnce("Retrying: " + failure.GetMessage())
+		if description, err := s.client.DescribeWorkflow(look, id, ""); err == nil {
+			for _, pending := range description.RawResponse.GetPendingActivities() {
+				if failure := pending.GetLastFailure(); failure.GetTimeoutFailureInfo() != nil {
+					sayOnce("A worker has gone silent; its pieces go to others")
+				} else if failure != nil {
+					sayOnce("Retrying: " + failure.GetMessage())
+				}
 			}
 		}
 		var done int64

@@ -34,7 +34,7 @@ func (c *Client) Find(ctx context.Context, url string, outputs []string) ([]inpu
 func (c *Client) describe(ctx context.Context, url string) ([]input.File, error) {
 	bucket, key := split(url)
 	if key != "" && !strings.HasSuffix(key, "/") {
-		object, err := c.core.Client.StatObject(ctx, bucket, key, minio.StatObjectOptions{})
+		object, err := c.core.StatObject(ctx, bucket, key, minio.StatObjectOptions{})
 		// Some servers show a folder as an empty object.
 		if err = explain(err); err == nil && (object.Size > 0 || object.ETag != "" && !strings.Contains(object.ContentType, "directory")) {
 			return []input.File{{Name: url, Size: object.Size, Stamp: object.ETag, Named: true}}, nil

@@ -16,7 +16,9 @@ import (
 // A request takes tens of milliseconds whatever its size, so requests are made early and many at once.
 const (
 	blockSize   = 1 << 20
-	blocksAhead = 16
+	blocksAhead = 24
+	// blocksAtOnce is the most blocks in one request.
+	blocksAtOnce = 8
 	// headSize is enough to tell what a file holds. Reads within it fetch no more.
 	headSize = 64 << 10
 	// smallObject is the largest object that is fetched before it is opened, and objectsAhead how many are.
@@ -45,6 +47,7 @@ type object struct {
 
 // A download is a range that is on its way.
 type download struct {
+	from int64
 	done chan struct{}
 	data []byte
 	err  error
@@ -52,7 +55,7 @@ type download struct {
 }
 
 func (c *Client) download(ctx context.Context, o object, from, to int64) *download {
-	d := &download{done: make(chan struct{}), data: make([]byte, to-from)}
+	d := &download{from: from, done: make(chan struct{}), data: make([]byte, to-from)}
 	go func() {
 		defer close(d.done)
 		for try, again := 0, len(d.data) > 0; again && try < attempts; try++ {
@@ -173,51 +176,67 @@ type ranges struct {
 func (r *ranges) ReadAt(p []byte, offset int64) (n int, err error) {
 	for n < len(p) {
 		at := offset + int64(n)
-		d, start := r.covering(at, at+int64(len(p)-n))
+		d := r.covering(at, at+int64(len(p)-n))
 		data, err := d.wait(r.ctx)
 		if err != nil {
 			return n, err
 		}
-		n += copy(p[n:], data[at-start:])
+		n += copy(p[n:], data[at-d.from:])
 	}
 	return n, nil
 }
 
-// covering returns the download that holds the start of a read, and its offset.
-func (r *ranges) covering(from, to int64) (*download, int64) {
+// covering returns the download that holds the start of a read.
+func (r *ranges) covering(from, to int64) *download {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if to <= headSize {
 		if r.head == nil {
 			r.head = r.client.download(r.ctx, r.object, 0, headSize)
 		}
-		return r.head, 0
+		return r.head
 	}
 	block := from / blockSize
-	d := r.fetch(block)
-	// The longer the run of blocks behind it, the further ahead is read.
-	for ahead := int64(1); ahead <= blocksAhead && r.blocks[block-(ahead+1)/2] != nil && (block+ahead)*blockSize < r.object.size; ahead++ {
-		r.fetch(block + ahead)
+	// The longer the run of blocks behind it, the further ahead is read, and the more at once.
+	behind := int64(0)
+	for behind < blocksAtOnce && r.blocks[block-behind-1] != nil {
+		behind++
 	}
-	return d, block * blockSize
+	d := r.fetch(block, 1)
+	for next := block + 1; next <= block+behind*blocksAhead/blocksAtOnce && next*blockSize < r.object.size; next++ {
+		r.fetch(next, behind)
+	}
+	return d
 }
 
-func (r *ranges) fetch(block int64) *download {
+// fetch returns a block's download. A new one goes on to the next multiple of that many blocks.
+func (r *ranges) fetch(block, blocks int64) *download {
 	d := r.blocks[block]
 	if d == nil {
-		if len(r.blocks) >= 2*(blocksAhead+runtime.GOMAXPROCS(0)) {
-			oldest := int64(-1)
-			for other, held := range r.blocks {
-				if oldest < 0 || held.used < r.blocks[oldest].used {
-					oldest = other
-				}
-			}
-			delete(r.blocks, oldest)
+		end := block + 1
+		for end%blocks != 0 && r.blocks[end] == nil {
+			end++
 		}
-		d = r.client.download(r.ctx, r.object, block*blockSize, min((block+1)*blockSize, r.object.size))
-		r.blocks[block] = d
+		r.makeRoom()
+		d = r.client.download(r.ctx, r.object, block*blockSize, min(end*blockSize, r.object.size))
+		for covered := block; covered < end; covered++ {
+			r.blocks[covered] = d
+		}
 	}
 	r.clock++
 	d.used = r.clock
 	return d
+}
+
+// makeRoom drops the blocks that have gone unused for longest.
+func (r *ranges) makeRoom() {
+	for len(r.blocks) >= blocksAhead+3*blocksAtOnce+2*runtime.GOMAXPROCS(0) {
+		oldest := int64(-1)
+		for block, d := range r.blocks {
+			if oldest < 0 || d.used < r.blocks[oldest].used {
+				oldest = block
+			}
+		}
+		delete(r.blocks, oldest)
+	}
 }
