@@ -16,9 +16,10 @@ import (
 
 const (
 	magic = "PAR1"
-	// A row group ends with the block that takes it to either size.
-	groupRows  = 1_000_000
-	groupBytes = 32 << 20
+	// A row group ends with the block that takes it to either size. With some rows and some bytes it
+	// ends sooner, so that the disk works while boards are solved rather than afterwards.
+	groupRows, groupBytes = 1_000_000, 32 << 20
+	someRows, someBytes   = 1 << 17, 1 << 20
 )
 
 type parquetWriter struct {
@@ -69,7 +70,8 @@ func (w *parquetWriter) Write(b *Block) error {
 			w.size += 4 * len(run.Source) // its dictionary is one page, which should stay small
 		}
 	}
-	if w.rows, w.size = w.rows+b.rows, w.size+len(b.data); w.rows >= groupRows || w.size >= cmp.Or(w.layout.GroupBytes, groupBytes) {
+	w.rows, w.size = w.rows+b.rows, w.size+len(b.data)
+	if w.rows >= groupRows || w.size >= cmp.Or(w.layout.GroupBytes, groupBytes) || w.rows >= someRows && w.size >= someBytes {
 		w.writeGroup()
 	}
 	return w.err

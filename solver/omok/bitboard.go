@@ -15,29 +15,44 @@ type bitboard struct {
 	pack       clean.Packer
 	candidates func(b *fives.Board, side int) uint32
 
-	board fives.Board
-	side  int // the rows from here on are empty
+	// The fast path packs a board while it holds the one before.
+	boards [2]packedBoard
+}
+
+type packedBoard struct {
+	fives.Board
+	side         int // the rows from here on are empty
+	black, white int
+}
+
+func (p *packedBoard) resize(side int) {
+	p.side = side
+	clear(p.Rows()[side:])
 }
 
 func newBitboard() solver.Solver {
 	return &bitboard{pack: clean.PackPortable, candidates: (*fives.Board).Candidates}
 }
 
-func (s *bitboard) resize(side int) {
-	s.side = side
-	clear(s.board.Rows()[side:])
-}
-
 func (s *bitboard) Solve(b solver.Board, out *solver.Batch) {
-	s.resize(b.Rows)
-	black, white := 0, 0
+	p := &s.boards[0]
+	p.resize(b.Rows)
+	p.black, p.white = 0, 0
 	for row := range b.Rows {
 		word := packRow(b.Cells[row*b.Cols:], b.Cols)
-		s.board.Rows()[row] = word
-		black += bits.OnesCount32(uint32(word))
-		white += bits.OnesCount32(uint32(word >> 32))
+		p.Rows()[row] = word
+		p.black += bits.OnesCount32(uint32(word))
+		p.white += bits.OnesCount32(uint32(word >> 32))
 	}
-	addRow(out, s.side, s.board.Judge(s.candidates(&s.board, s.side)), black, white)
+	s.judge(p, out)
+}
+
+func (s *bitboard) judge(p *packedBoard, out *solver.Batch) {
+	var verdict fives.Verdict
+	if rows := s.candidates(&p.Board, p.side); rows != 0 {
+		verdict = p.Judge(rows)
+	}
+	addRow(out, p.side, &verdict, p.black, p.white)
 }
 
 // packRow returns the first n cells as a row of a fives.Board.
@@ -56,36 +71,35 @@ func packRow(cells []byte, n int) uint64 {
 }
 
 func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
-	at := 0
-	for size, black, white := s.packNext(text); size != 0 && at < limit; {
-		side, verdict := s.side, s.board.Judge(s.candidates(&s.board, s.side))
+	at, board, next := 0, &s.boards[0], &s.boards[1]
+	for size := s.packNext(text, board); size != 0 && at < limit; board, next = next, board {
 		// If neither a board nor a blank line follows, this board may have a row too many.
-		nextSize, nextBlack, nextWhite := s.packNext(text[at+size:])
+		nextSize := s.packNext(text[at+size:], next)
 		if nextSize == 0 && clean.LineEnd(text, at+size) == 0 {
 			break
 		}
-		addRow(out, side, verdict, black, white)
+		s.judge(board, out)
 		out.Lines = append(out.Lines, line)
-		at, line = at+size, line+int64(side)
-		size, black, white = nextSize, nextBlack, nextWhite
+		at, line, size = at+size, line+int64(board.side), nextSize
 	}
 	return at, line
 }
 
-// packNext packs the board at the start of text. Most boards have the size of the one before,
-// so that is tried before a row is measured.
-func (s *bitboard) packNext(text []byte) (size, black, white int) {
-	if s.side != 0 {
-		if size, black, white = s.pack(text, s.side, s.board.Rows()); size != 0 {
-			return size, black, white
+// packNext packs the board at the start of text and returns its bytes, or 0. Most boards have
+// the size of those before, so that is tried before a row is measured.
+func (s *bitboard) packNext(text []byte, p *packedBoard) (size int) {
+	if p.side != 0 {
+		if size, p.black, p.white = s.pack(text, p.side, p.Rows()); size != 0 {
+			return size
 		}
 	}
 	side := firstRowCells(text)
-	if side == s.side || side < minSide || side > fives.MaxSide {
-		return 0, 0, 0
+	if side == p.side || side < minSide || side > fives.MaxSide {
+		return 0
 	}
-	s.resize(side)
-	return s.pack(text, side, s.board.Rows())
+	p.resize(side)
+	size, p.black, p.white = s.pack(text, side, p.Rows())
+	return size
 }
 
 // firstRowCells returns how many cells the first line has if it is a clean row.

@@ -60,7 +60,7 @@ func Puzzle() *solver.Puzzle {
 	}
 }
 
-func addRow(out *solver.Batch, side int, v fives.Verdict, black, white int) {
+func addRow(out *solver.Batch, side int, v *fives.Verdict, black, white int) {
 	c := (*[columnCount]solver.Vector)(out.Columns)
 	row, col, direction := int32(v.First.Row+1), int32(v.First.Col+1), uint8(v.First.Direction)
 	if v.First.Colour == fives.None {
@@ -107,5 +107,5 @@ func (t *tally) addRun(length int, cell byte, direction, row, col int) {
 }
 
 func (t *tally) addTo(out *solver.Batch, side int) {
-	addRow(out, side, t.Verdict, t.stones[fives.Black], t.stones[fives.White])
+	addRow(out, side, &t.Verdict, t.stones[fives.Black], t.stones[fives.White])
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"sync/atomic"
@@ -14,6 +15,10 @@ import (
 
 const (
 	chunkSize = 1 << 20
+	// A file of large boards is cut into chunks this many times as large, which spreads the cost
+	// of a chunk's pages over more rows. With small boards the rows would outgrow the cache.
+	wideChunks = 3
+	largeBoard = 256 // bytes
 	// guessReach is how far beyond its chunk a worker reads for a board that starts in it.
 	guessReach = 9 << 20
 )
@@ -23,6 +28,7 @@ type text struct {
 	name    string
 	at      io.ReaderAt
 	size    int64
+	wide    bool
 	spool   *spool // nil for a file that can be read anywhere
 	reading *detect.Reading
 
@@ -32,41 +38,30 @@ type text struct {
 	rhythm atomic.Pointer[rhythm]
 }
 
-// A rhythm is the line at which a board started, and how many lines the one before it took.
-type rhythm struct{ line, period int64 }
-
 func (t *text) begin(reading *detect.Reading, head []byte, from *Cursor) {
 	if t.reading = reading; from != nil {
 		t.cursor = *from
 	}
 	t.confirmed.Store(t.cursor.Offset)
+	t.wide = t.spool == nil && hasLargeBoards(reading.NewReader(), head)
+	byLines, byBytes := findRhythms(reading.NewReader(), head)
+	t.rhythm.Store(cmp.Or(byBytes, byLines))
+}
 
-	reader, beat, boards := reading.NewReader(), rhythm{}, 0
-	for at, line := 0, int64(0); at < len(head); {
+func hasLargeBoards(reader solver.Reader, head []byte) bool {
+	const items = 16
+	at := 0
+	for range items {
+		if at >= len(head) {
+			break
+		}
 		item := reader.Next(head[at:], int64(at), false)
-		if item.Kind == solver.NeedMore || item.Continues {
-			return
+		if at += item.Size; item.Kind == solver.NeedMore {
+			return true
 		}
-		if item.Kind == solver.Whole {
-			beat = rhythm{line, line - beat.line}
-			if boards++; boards == 2 {
-				if reader.Guess(head[at:]) < 0 && beat.period > 0 {
-					t.rhythm.Store(&beat)
-				}
-				return
-			}
-		}
-		at, line = at+item.Size, line+int64(item.Lines)
 	}
+	return at >= items*largeBoard
 }
-
-// A lineCount is the number of lines before a chunk. The worker of the chunk before sets it.
-type lineCount struct {
-	ready chan struct{}
-	lines int64 // below 0 if it is not known
-}
-
-func newLineCount() *lineCount { return &lineCount{ready: make(chan struct{}), lines: -1} }
 
 // A chunk is the items that start in one range of a text.
 type chunk struct {
@@ -74,7 +69,7 @@ type chunk struct {
 	text     *text
 	from, to int64
 	exact    bool       // an item starts at from
-	before   *lineCount // nil without a rhythm
+	before   *lineCount // nil without a rhythm in lines
 	after    *lineCount
 
 	guess *stretch // nil if there was none
@@ -82,9 +77,12 @@ type chunk struct {
 }
 
 func (p *planner) chunks(spans []Span, t *text) error {
-	at, exact := t.cursor.Offset, true
+	at, exact, size := t.cursor.Offset, true, p.config.ChunkSize
+	if t.wide {
+		size *= wideChunks
+	}
 	var counted *lineCount
-	if t.rhythm.Load() != nil {
+	if beat := t.rhythm.Load(); beat != nil && !beat.inBytes {
 		counted = newLineCount()
 		counted.lines = t.cursor.Lines
 		close(counted.ready)
@@ -95,7 +93,7 @@ func (p *planner) chunks(spans []Span, t *text) error {
 			end = min(span.To, t.size)
 		}
 		for ; at < end && (t.spool == nil || t.spool.has(at)); exact = false {
-			c := &chunk{result: result{run: p.run, ctx: p.ctx}, text: t, from: at, to: min(at+p.config.ChunkSize, end), exact: exact, before: counted}
+			c := &chunk{result: result{run: p.run, ctx: p.ctx}, text: t, from: at, to: min(at+size, end), exact: exact, before: counted}
 			if counted != nil {
 				c.after = newLineCount()
 			}
@@ -162,21 +160,6 @@ func (c *chunk) work(w *worker) error {
 	return err
 }
 
-// countLines passes the count on to the next chunk, and returns the number of lines before this one, or -1.
-func (c *chunk) countLines(win *window, readErr error) int64 {
-	if c.before == nil {
-		return -1
-	}
-	defer close(c.after.ready)
-	own := win.from(c.from)
-	count := bytes.Count(own[:min(int64(len(own)), c.to-c.from)], []byte{'\n'})
-	<-c.before.ready // its task has started, and waits for nothing but earlier ones
-	if c.before.lines >= 0 && readErr == nil {
-		c.after.lines = c.before.lines + int64(count)
-	}
-	return c.before.lines
-}
-
 // firstItem guesses where the chunk's first item starts, given the number of lines before the chunk.
 func (c *chunk) firstItem(p *parser, line int64) int64 {
 	if c.exact {
@@ -190,18 +173,20 @@ func (c *chunk) firstItem(p *parser, line int64) int64 {
 	if guess := p.reader.Guess(text[at:]); guess >= 0 {
 		return p.window.start + int64(at+guess)
 	}
-	beat := c.text.rhythm.Load()
-	if beat == nil || line < 0 {
-		return c.to
+	switch beat := c.text.rhythm.Load(); {
+	case beat != nil && beat.inBytes:
+		return c.from + beat.untilNext(c.from)
+	case beat != nil && line >= 0:
+		if at > 1 {
+			line++
+		}
+		for range beat.untilNext(line) {
+			_, next, _ := lines.Cut(text[at:])
+			at += next
+		}
+		return p.window.start + int64(at)
 	}
-	if at > 1 {
-		line++
-	}
-	for range ((beat.line-line)%beat.period + beat.period) % beat.period {
-		_, next, _ := lines.Cut(text[at:])
-		at += next
-	}
-	return p.window.start + int64(at)
+	return c.to
 }
 
 // sequence takes the guess if the text before it ends where it starts, and reads whatever else is left.
@@ -243,8 +228,8 @@ func (c *chunk) readUpTo(w *worker, to int64) error {
 
 func (c *chunk) accept(s *stretch, rows *Rows) {
 	t := c.text
-	if n := rows.Len(); n >= 2 && c.before != nil && rows.Batch.Lines[n-1] > rows.Batch.Lines[n-2] {
-		t.rhythm.Store(&rhythm{t.cursor.Lines + rows.Batch.Lines[n-1], rows.Batch.Lines[n-1] - rows.Batch.Lines[n-2]})
+	if beat := t.rhythm.Load(); beat != nil {
+		t.rhythm.Store(beat.after(s, t.cursor.Lines, rows.Batch.Lines))
 	}
 	t.cursor.advance(s, t.name, rows)
 	t.confirmed.Store(s.end)

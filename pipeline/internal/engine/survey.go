@@ -62,9 +62,7 @@ func (e *Engine) NewSurveyor(ctx context.Context, f input.File) (*Surveyor, erro
 			return err
 		}
 		if s.reading = verdict.Reading; s.reading != nil {
-			var t text
-			t.begin(s.reading, head, nil)
-			s.rhythm = t.rhythm.Load()
+			s.rhythm, _ = findRhythms(s.reading.NewReader(), head)
 			return s.chooseVariant(ctx, at)
 		}
 		return nil
@@ -179,7 +177,7 @@ func (s *Surveyor) itemBefore(ctx context.Context, offset, reach, linesBefore in
 	if guess := s.reading.NewReader().Guess(text); guess >= 0 {
 		text = text[guess:]
 	} else if beat := s.rhythm; beat != nil {
-		for range ((beat.line-line())%beat.period + beat.period) % beat.period {
+		for range beat.untilNext(line()) {
 			_, next, _ := lines.Cut(text)
 			text = text[next:]
 		}

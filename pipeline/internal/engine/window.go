@@ -39,7 +39,7 @@ func (w *window) open(text io.ReaderAt, from, to int64) error {
 		w.store = nil
 	}
 	w.text, w.buf = text, nil
-	return w.read(from, int(min(to-from, 2*chunkSize))+slack)
+	return w.read(from, int(min(to-from, wideChunks*chunkSize))+slack)
 }
 
 // extend drops what lies before an offset, and about doubles the rest.
