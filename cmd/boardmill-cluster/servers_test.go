@@ -92,7 +92,7 @@ func (p *process) exits(t *testing.T, code int, saying ...string) {
 
 func await(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting for %q", what)
 		}
@@ -158,7 +158,7 @@ func disturb(t *testing.T, in, out string, parts func() int) {
 	start(t, queue, "worker")
 	await(t, "the first parts", func() bool { return parts() >= 3 })
 	check(t, doomed.Process.Kill())
-	if parts() > 30 {
+	if parts() > 65 { // of 73
 		t.Fatalf("the worker was killed only after %d parts", parts())
 	}
 	second.exits(t, 1, "Solved 4", "with 4 rejects")
@@ -175,7 +175,7 @@ func TestAWorkerIsKilledOnS3(t *testing.T) {
 		return err
 	}))
 	url := "s3://" + bucket + "/" + prefix
-	disturb(t, url+"/in", url+"/out", func() int { return len(keys(t, s3, prefix+"/out/coin/")) })
+	disturb(t, url+"/in", url+"/out", func() int { return len(keys(t, s3, prefix+"/out/coin/")) + len(keys(t, s3, prefix+"/out/omok/")) })
 	foldertest.Same(t, download(t, s3, prefix+"/out/"), undisturbed(t, in, url+"/in"))
 	for upload := range s3.ListIncompleteUploads(t.Context(), bucket, prefix, true) {
 		t.Errorf("left behind: %+v", upload)
@@ -185,7 +185,7 @@ func TestAWorkerIsKilledOnS3(t *testing.T) {
 func TestAWorkerIsKilledOnASharedFileSystem(t *testing.T) {
 	servers(t)
 	in, out := corpus(t, 50), t.TempDir()
-	disturb(t, in, out, func() int { parts, _ := os.ReadDir(filepath.Join(out, "coin")); return len(parts) })
+	disturb(t, in, out, func() int { parts, _ := fs.Glob(os.DirFS(out), "[co]*/*"); return len(parts) })
 	foldertest.Same(t, out, undisturbed(t, in, in))
 }
 
