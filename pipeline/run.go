@@ -94,10 +94,10 @@ func (job *Job) format(toStream, toFolder bool) (table.Format, error) {
 			"or a folder (end its name with /)", job.Output, filepath.Ext(job.Output))
 	case asked == "" || asked == judgeFormat:
 		return judgeFormat, nil
-	case asked == table.CSV || asked == table.JSONL:
+	case asked == table.CSV || asked == table.JSONL || asked == table.Parquet:
 		return asked, nil
 	default:
-		return "", remedy.With(remedy.Format, fmt.Errorf("%q is no format; expected one of judge, csv, jsonl", asked))
+		return "", remedy.With(remedy.Format, fmt.Errorf("%q is no format; expected one of judge, csv, jsonl, parquet", asked))
 	}
 }
 

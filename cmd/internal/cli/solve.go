@@ -19,14 +19,14 @@ func AddSolveFlags(cmd *cobra.Command, puzzles solver.Registry) *SolveFlags {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.job.Output, "output", "o", "",
 		"the `OUTPUT`: X.parquet, X.csv, X.jsonl or a folder (default: standard output)")
-	flags.StringVar(&f.job.Format, "format", "", "the `FORMAT` of standard output or a pipe: judge (default), csv or jsonl")
+	flags.StringVar(&f.job.Format, "format", "", "the `FORMAT` of standard output or a pipe: judge (default), csv, jsonl or parquet")
 	flags.StringVar(&f.input.Variant, "variant", "", "solve with the variant of this `NAME` (see 'boardmill list')")
 	flags.BoolVar(&f.job.WithBoard, "with-board", false, "add the column board, with each board's text")
 	flags.BoolVar(&f.job.KeepAll, "keep-all", false, "give the input table back: every row and column, then the results")
 	flags.BoolVar(&f.input.Strict, "strict", false, "stop at the first reject, with exit code 2")
 	flags.BoolVar(&f.job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
 	flags.Var((*byteSize)(&f.job.PieceSize), "piece-size", "about how much input goes into one part of a folder (default 256MB)")
-	Complete(cmd, "format", "judge", "csv", "jsonl")
+	Complete(cmd, "format", "judge", "csv", "jsonl", "parquet")
 	Complete(cmd, "variant", VariantNames(puzzles)...)
 	return f
 }
