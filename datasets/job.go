@@ -62,7 +62,7 @@ func (job *Job) complete() (err error) {
 			return err
 		}
 	}
-	job.Exclude = append(slices.Clip(job.Exclude), job.Folder)
+	job.Outputs = append(slices.Clip(job.Outputs), job.Folder)
 	if job.SplitBy != "" && !job.hasColumn(job.SplitBy) {
 		job.Keep = append(slices.Clip(job.Keep), job.SplitBy)
 	}

@@ -25,7 +25,7 @@ var someMembers = []member{{Name: "a/one.txt", Content: []byte("WB\n")}, {Name: 
 
 // Package input tests each kind of layer. These are the rows that members and faults of whole files give.
 func TestContainers(t *testing.T) {
-	const both = "f/a/one.txt:1:1 stones WB|f/two.txt:1:1 coin 5|skipped f/a/README|skipped f/__MACOSX/a/._one.txt"
+	const both = "f/a/one.txt:1:1 stones WB|f/two.txt:1:1 coin 5|skipped f/a/README"
 	none := pipeline.Input{}
 	checkFiles(t, []fileCase{
 		{"zip", string(packtest.Zip(t, zip.Deflate, someMembers...)), none, both},

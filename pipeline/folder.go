@@ -92,7 +92,7 @@ func (r *runner) folderJob(job *Job, files []input.File) folder.Job {
 		Puzzles: r.Puzzles, Files: files, PieceSize: job.PieceSize, Force: job.Force, Strict: r.Strict, Shard: folder.Shard(job.Shard),
 		Options: folder.Options{
 			Variant: r.Variant, PuzzleOptions: r.Options, Cells: r.Cells, Column: r.Column, Keep: r.Keep, WithBoard: job.WithBoard,
-			KeepAll: job.KeepAll,
+			KeepAll: job.KeepAll, Include: r.Include, Exclude: r.Exclude, Salvage: r.Salvage,
 		},
 		Engine: r.engine, OnWarning: r.OnWarning, OnProgress: r.OnProgress,
 	}

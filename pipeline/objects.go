@@ -24,5 +24,5 @@ func (o *objects) find(ctx context.Context, finder *input.Finder, name string) (
 			return nil, err
 		}
 	}
-	return o.client.Find(ctx, name, o.outputs)
+	return o.client.Find(ctx, name, finder.Filter, o.outputs)
 }

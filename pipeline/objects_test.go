@@ -125,7 +125,7 @@ func TestS3GivesTheRowsOfALocalRun(t *testing.T) {
 	})
 	first, err := s.solve("s3://boards/in", "s3://boards/in/out")
 	s.check(err)
-	if foldertest.Same(t, s.download("in/out/"), want); len(first.Skipped) != 1 || first.Skipped[0] != "s3://boards/in/a/.git" {
+	if foldertest.Same(t, s.download("in/out/"), want); len(first.Skipped) != 0 {
 		t.Errorf("skipped %v", first.Skipped)
 	}
 	s.meddle.Store(nil)

@@ -23,8 +23,12 @@ type Input struct {
 	Paths []string
 	// Stdin is os.Stdin if nil.
 	Stdin io.Reader
-	// Exclude holds files and folders that are never read, such as the caller's own output.
-	Exclude []string
+	// Include and Exclude choose among the files of folders and archives: a file must match a pattern of Include,
+	// if there is one, and none of Exclude. A pattern without "/" matches a name, any other the path below the
+	// folder or archive in Paths; "**" stands for any number of folders. A file that is itself in Paths is always read.
+	Include, Exclude []string
+	// Outputs holds the files and folders that the caller writes, which are never read.
+	Outputs []string
 
 	// Puzzle names the puzzle of all boards. If it is empty, each file's is told from its start.
 	Puzzle  string
@@ -37,6 +41,8 @@ type Input struct {
 	Column string
 	// Keep names the columns of tables that go into the result, as input_NAME.
 	Keep []string
+	// Salvage keeps the rows of a file whose damage cannot be located, such as one with a wrong checksum.
+	Salvage bool
 
 	// Variant names the method. A puzzle that has none of that name uses its default.
 	Variant string

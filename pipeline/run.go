@@ -113,7 +113,9 @@ func (job *Job) use(format table.Format, toFolder bool) contract.Use {
 }
 
 func (job *Job) tables(format table.Format) output.Tables {
-	read := schema.ReadOptions{Puzzle: job.Puzzle, PuzzleOptions: job.Options, Cells: job.Cells, Column: job.Column, Keep: job.Keep}
+	read := schema.ReadOptions{
+		Puzzle: job.Puzzle, PuzzleOptions: job.Options, Cells: job.Cells, Column: job.Column, Keep: job.Keep, Salvage: job.Salvage,
+	}
 	return output.Tables{Read: read, Format: format, WithBoard: job.WithBoard, Keep: job.Keep, KeepAll: job.KeepAll}
 }
 

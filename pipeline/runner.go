@@ -65,6 +65,7 @@ func newRunner(in Input, need needs, use contract.Use) (*runner, error) {
 	}
 	err = errors.Join(
 		checkVariant(puzzles, in.Variant), checkOptions(puzzles, in.Options), checkCells(puzzles, in.Cells), checkKeep(in.Keep),
+		in.filter().Check(),
 	)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func newRunner(in Input, need needs, use contract.Use) (*runner, error) {
 			Columns: records.Columns{Board: in.Column, Keep: in.Keep},
 		},
 		Variant: in.Variant, KeepBoards: need.boards, KeepAll: need.original,
-		Strict: in.Strict, Workers: in.Workers, OnRows: r.report,
+		Strict: in.Strict, Salvage: in.Salvage, Workers: in.Workers, OnRows: r.report,
 		CheckPuzzle: checker.Check,
 	})
 	return r, nil
@@ -148,6 +149,8 @@ func checkKeep(names []string) error {
 	return nil
 }
 
+func (in *Input) filter() input.Filter { return input.Filter{Include: in.Include, Exclude: in.Exclude} }
+
 // files finds the inputs, and has them report their progress.
 func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
 	files, err := r.find(ctx, outputs...)
@@ -157,7 +160,7 @@ func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.Fil
 
 // find finds the inputs. It leaves out the outputs, and what the Input excludes.
 func (r *runner) find(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
-	finder := input.Finder{Stdin: r.Stdin, Outputs: append(outputs, existing(r.Exclude...)...)}
+	finder := input.Finder{Stdin: r.Stdin, Filter: r.filter(), Outputs: append(outputs, existing(r.Outputs...)...)}
 	if finder.Stdin == nil {
 		finder.Stdin = os.Stdin
 	}

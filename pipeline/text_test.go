@@ -111,7 +111,7 @@ func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	got, _ := outcome(t, dir, pipeline.Input{Paths: []string{dir}})
 	want := []string{
 		"a.txt:1:1 tictactoe XO..X.O.X", "b/10.in:1:1 bishop 1", "b/2.in:1:1 coin 5", "c/damaged:1:1 bad_cell",
-		"skipped .git", "skipped Main.java", "skipped README.md", "skipped b/10.out", "skipped b/2.out", "skipped changes", "skipped config.json", "skipped copyright", "skipped kernel.s", "skipped notes.txt", "skipped scores.csv",
+		"skipped Main.java", "skipped README.md", "skipped b/10.out", "skipped b/2.out", "skipped changes", "skipped config.json", "skipped copyright", "skipped kernel.s", "skipped notes.txt", "skipped scores.csv",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

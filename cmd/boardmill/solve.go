@@ -36,7 +36,7 @@ does only what is missing.`,
 	profile := cmd.Flags().String("cpuprofile", "", "write a CPU profile to `FILE`, for 'go tool pprof'")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := flags.Job(cmd, args)
-		job.Exclude = []string{*profile}
+		job.Outputs = []string{*profile}
 		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !destination.IsStream(job.Output))
 		defer reporter.Close()
 		var summary pipeline.Summary

@@ -88,7 +88,7 @@ func (f *verifyFlags) makeJob(cmd *cobra.Command, args []string) (job verify.Job
 	}
 	job.Input = f.Input(cmd, args)
 	if job.Output != "" {
-		job.Input.Exclude = []string{job.Output}
+		job.Input.Outputs = []string{job.Output}
 	}
 	if job.Input.Puzzles, err = f.puzzles(job.Input); err != nil {
 		return job, err

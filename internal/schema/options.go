@@ -9,7 +9,8 @@ type ReadOptions struct {
 	Cells         map[string]string `json:"cells,omitempty"`
 	Column        string            `json:"column,omitempty"`
 	// Keep also tells that the input is a table, where that is in doubt.
-	Keep []string `json:"keep,omitempty"`
+	Keep    []string `json:"keep,omitempty"`
+	Salvage bool     `json:"salvage,omitempty"`
 }
 
 // AddLabel adds the options to a table's labels, unless none is set.

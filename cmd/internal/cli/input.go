@@ -18,7 +18,7 @@ type InputFlags struct {
 	options map[string]*string
 }
 
-// AddInputFlags gives a command -p, --cells, --column, --keep, -j, -q and a flag for each option of a puzzle.
+// AddInputFlags gives a command the flags that say what to read and how, -j, -q and a flag for each option of a puzzle.
 func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	f := &InputFlags{input: pipeline.Input{Puzzles: puzzles}, options: map[string]*string{}}
 	flags := cmd.Flags()
@@ -28,6 +28,9 @@ func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	flags.Lookup("cells").DefValue = ""
 	flags.StringVar(&f.input.Column, "column", "", "a table's column of boards: a `NAME`, a number, or FIRST..LAST for a column per cell")
 	flags.StringSliceVar(&f.input.Keep, "keep", nil, "a table's columns to carry into the result, as input_`NAME`")
+	flags.StringArrayVar(&f.input.Include, "include", nil, "in folders and archives, look only at files that match `GLOB`; repeatable")
+	flags.StringArrayVar(&f.input.Exclude, "exclude", nil, "in folders and archives, leave out files that match `GLOB`; repeatable")
+	flags.BoolVar(&f.input.Salvage, "salvage", false, "keep the rows of a file whose damage cannot be located")
 	AddWorkersFlag(cmd, &f.input.Workers)
 	AddQuietFlag(cmd, &f.Quiet)
 	for _, p := range puzzles {

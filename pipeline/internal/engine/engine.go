@@ -36,7 +36,9 @@ type Config struct {
 	// KeepAll has the rows of tables come with their Original.
 	KeepAll Form
 	// Strict ends the run, with the Reject as its error, once the rows before the first reject are committed.
-	Strict  bool
+	Strict bool
+	// Salvage keeps the rows of a file whose damage cannot be located.
+	Salvage bool
 	Workers int
 	// CheckPuzzle, if not nil, sees the puzzle of each text before it is solved. Its error ends the run.
 	CheckPuzzle func(*solver.Puzzle) error

@@ -51,7 +51,7 @@ func (w *Worker) newAssignment(ctx context.Context, o *Order) (*assignment, erro
 	f.Job = Job{Puzzles: w.Puzzles, Options: f.plan.Options, Force: true, Engine: engine.New(a.config)}
 	f.receipts = make([]*receipt, len(f.pieces))
 	for _, in := range f.plan.Inputs {
-		f.files = append(f.files, in.file(o.Dir))
+		f.files = append(f.files, in.file(o.Dir, input.Filter{Include: f.Options.Include, Exclude: f.Options.Exclude}))
 	}
 	if slices.ContainsFunc(f.files, func(file input.File) bool { return s3.IsURL(file.Name) }) {
 		client, err := s3.Connect()
@@ -75,7 +75,7 @@ func (w *Worker) engineConfig(options Options, strict bool) (engine.Config, erro
 			Cells:   options.Cells,
 			Columns: records.Columns{Board: options.Column, Keep: options.Keep},
 		},
-		Variant: options.Variant, KeepBoards: options.WithBoard, Strict: strict, Workers: w.Workers,
+		Variant: options.Variant, KeepBoards: options.WithBoard, Strict: strict, Salvage: options.Salvage, Workers: w.Workers,
 		KeepAll:     output.KeepForm(table.Parquet, options.KeepAll),
 		CheckPuzzle: contract.NewChecker(use).Check,
 	}

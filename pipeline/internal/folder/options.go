@@ -17,6 +17,9 @@ type Options struct {
 	Keep          []string          `json:"keep,omitempty"`
 	WithBoard     bool              `json:"with_board,omitempty"`
 	KeepAll       bool              `json:"keep_all,omitempty"`
+	Include       []string          `json:"include,omitempty"`
+	Exclude       []string          `json:"exclude,omitempty"`
+	Salvage       bool              `json:"salvage,omitempty"`
 }
 
 // list returns the options that are set, each with its name and its quoted value.
@@ -39,6 +42,11 @@ func (o Options) list() []string {
 	}
 	add("column", o.Column)
 	add("keep", o.Keep...)
+	add("include", o.Include...)
+	add("exclude", o.Exclude...)
+	if o.Salvage {
+		list = append(list, "salvage")
+	}
 	if o.WithBoard {
 		list = append(list, "with-board")
 	}

@@ -33,6 +33,8 @@ type Input struct {
 	// so a change to one input moves no other's rows.
 	Group int  `json:"group"`
 	Named bool `json:"named,omitempty"`
+	// Below is the path that patterns are matched with. It is stored only if there are any.
+	Below string `json:"below,omitempty"`
 	// Stream marks what can be read only once, and Cut a file that is cut into several pieces.
 	Stream bool `json:"stream,omitempty"`
 	Cut    bool `json:"cut,omitempty"`
@@ -40,7 +42,11 @@ type Input struct {
 
 // describe returns a file as a plan holds it.
 func describe(f *input.File) Input {
-	return Input{Name: f.Name, Size: f.Size, Stamp: f.Stamp, Named: f.Named, Stream: f.Open != nil && f.Stamp == ""}
+	in := Input{Name: f.Name, Size: f.Size, Stamp: f.Stamp, Named: f.Named, Stream: f.Open != nil && f.Stamp == ""}
+	if !f.Filter.IsZero() {
+		in.Below = f.Below
+	}
+	return in
 }
 
 // arrange fills the plan with the files, and returns them in its order: those of the earlier plan

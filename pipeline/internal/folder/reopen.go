@@ -13,19 +13,23 @@ import (
 )
 
 // file returns a planned input, which opens only if it still is as it was then.
-func (in Input) file(dir string) input.File {
+func (in Input) file(dir string, filter input.Filter) input.File {
 	if in.Stamp == input.DanglingStamp {
 		return input.DanglingLink(in.Name)
 	}
-	f := input.File{Name: in.Name, Size: in.Size, Stamp: in.Stamp, Named: in.Named}
+	f := input.File{Name: in.Name, Size: in.Size, Stamp: in.Stamp, Named: in.Named, Below: in.Below, Filter: filter}
+	path := filepath.FromSlash(in.Name)
+	if !filepath.IsAbs(path) {
+		path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
+	}
+	f.Path = filepath.ToSlash(filepath.Clean(path))
+	if s3.IsURL(in.Name) {
+		f.Path = in.Name
+	}
 	if in.Stamp == "" {
 		return f
 	}
 	f.Open = func(ctx context.Context) (io.ReadCloser, error) {
-		path := filepath.FromSlash(in.Name)
-		if !filepath.IsAbs(path) {
-			path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
-		}
 		found, err := new(input.Finder).Find(ctx, path)
 		if readErr, ok := errors.AsType[*input.ReadError](err); ok {
 			return nil, readErr.Err

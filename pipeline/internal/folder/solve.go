@@ -59,7 +59,9 @@ func (f *Folder) solve(ctx context.Context, pending []pendingPiece) error {
 
 // tables returns what the tables of a folder with these options look like.
 func (o Options) tables() output.Tables {
-	read := schema.ReadOptions{Puzzle: o.Puzzle, PuzzleOptions: o.PuzzleOptions, Cells: o.Cells, Column: o.Column, Keep: o.Keep}
+	read := schema.ReadOptions{
+		Puzzle: o.Puzzle, PuzzleOptions: o.PuzzleOptions, Cells: o.Cells, Column: o.Column, Keep: o.Keep, Salvage: o.Salvage,
+	}
 	return output.Tables{Read: read, Format: table.Parquet, WithBoard: o.WithBoard, Keep: o.Keep, KeepAll: o.KeepAll}
 }
 

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -30,8 +29,9 @@ var errZipChecksum = zip.ErrChecksum
 // member returns the File of an archive's entry. Its name is only ever shown, never opened.
 func member(archive File, name string, size int64, open func() (io.ReadCloser, error)) File {
 	name = strings.TrimPrefix(strings.ReplaceAll(decodeName(name), `\`, "/"), "./")
-	f := File{Name: archive.Name + "/" + name, Size: size, layers: archive.layers}
-	if open != nil && !slices.ContainsFunc(strings.Split(name, "/"), IsHidden) {
+	f := archive.child(name)
+	f.Size = size
+	if open != nil {
 		f.Open = func(context.Context) (io.ReadCloser, error) { return open() }
 	}
 	return f

@@ -124,7 +124,7 @@ func TestLinksInArchivesAreReported(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectUnpacked(t, "tar", out.Bytes(), "f/hard!unsupported_file f/soft?warned f/.hidden? f/a=")
+	expectUnpacked(t, "tar", out.Bytes(), "f/hard!unsupported_file f/soft?warned f/a=")
 
 	link := &zip.FileHeader{Name: "soft"}
 	link.SetMode(fs.ModeSymlink)

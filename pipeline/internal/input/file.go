@@ -9,16 +9,24 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 )
 
 // A File is something to read: a file, standard input, or a member of an archive.
 type File struct {
 	Name string // as the tables show it
-	Size int64  // -1 if it is not known
+	// Path is the absolute path, with forward slashes, or the URL. A member's path follows its archive's.
+	// It does not depend on the working directory, as Name does. For standard input it is Name.
+	Path string
+	Size int64 // -1 if it is not known
 	// Stamp changes when the content may have. It is empty for what can be read only once.
 	Stamp string
 	// Named tells that the user gave this very file, rather than a folder or an archive that holds it.
 	Named bool
+	// Below is the end of Name: the path below the folder or archive that the user gave. It is empty for a Named file.
+	Below string
+	// Filter has chosen this file, and chooses among its members if it is an archive.
+	Filter Filter
 	// Open returns the content. If that is also an io.ReaderAt and Size is known, it is read in parallel.
 	// Open is nil for an entry that is passed over unread.
 	Open func(context.Context) (io.ReadCloser, error)
@@ -26,6 +34,22 @@ type File struct {
 	// Transient marks a member that can be opened only once, and only until the next is asked for.
 	Transient bool
 	layers    int // how many archives and compressions are around it
+}
+
+// child returns the File of an entry of the folder or archive f, as yet without a size or content.
+func (f File) child(name string) File {
+	return File{
+		Name: join(f.Name, name), Path: join(f.Path, name), Below: join(f.Below, name),
+		Filter: f.Filter, layers: f.layers,
+	}
+}
+
+// join is path.Join without the cleaning, so that a name starts as the user wrote it.
+func join(folder, name string) string {
+	if folder == "" || strings.HasSuffix(folder, "/") {
+		return folder + name
+	}
+	return folder + "/" + name
 }
 
 // InMemory returns f with its content at hand.

@@ -22,7 +22,8 @@ const StdinName = "stdin"
 
 // A Finder turns paths into files.
 type Finder struct {
-	Stdin io.Reader
+	Stdin  io.Reader
+	Filter Filter
 	// Outputs holds the files and folders that the run writes, which are never read.
 	Outputs []fs.FileInfo
 }
@@ -38,12 +39,17 @@ func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
 		return nil, &ReadError{path, err}
 	case f.isOutput(info):
 		return nil, fmt.Errorf("%s is both an input and the output; expected an output of its own", path)
-	case info.IsDir():
-		return f.walk(ctx, nil, path, []fs.FileInfo{info})
 	}
-	file := localFile(path, info)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, &ReadError{path, err}
+	}
+	file := File{Name: validName(filepath.ToSlash(path)), Path: validName(filepath.ToSlash(absolute)), Filter: f.Filter}
+	if info.IsDir() {
+		return f.walk(ctx, nil, file, path, []fs.FileInfo{info})
+	}
 	file.Named = true
-	return []File{file}, nil
+	return []File{file.onDisk(path, info)}, nil
 }
 
 func (f *Finder) isOutput(info fs.FileInfo) bool { return holdsSame(f.Outputs, info) }
@@ -54,7 +60,7 @@ func holdsSame(infos []fs.FileInfo, info fs.FileInfo) bool {
 
 // stdin returns standard input. If that is redirected from a file, it is read in parallel like any other.
 func (f *Finder) stdin() File {
-	file := File{Name: StdinName, Size: -1, Named: true}
+	file := File{Name: StdinName, Path: StdinName, Size: -1, Named: true, Filter: f.Filter}
 	file.Open = func(context.Context) (io.ReadCloser, error) { return io.NopCloser(f.Stdin), nil }
 	system, ok := f.Stdin.(*os.File)
 	if !ok {
@@ -77,8 +83,10 @@ type section struct{ *io.SectionReader }
 
 func (section) Close() error { return nil }
 
-func localFile(path string, info fs.FileInfo) File {
-	file := File{Name: validName(filepath.ToSlash(path)), Size: -1}
+// onDisk returns the file with the size, the stamp and the content of the one at path.
+func (f File) onDisk(path string, info fs.FileInfo) File {
+	file := f
+	file.Size = -1
 	if info.Mode().IsRegular() {
 		file.Size = info.Size()
 		file.Stamp = strconv.FormatInt(info.ModTime().UnixNano(), 10)
@@ -95,49 +103,32 @@ func localFile(path string, info fs.FileInfo) File {
 
 func validName(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }
 
-// IsHidden reports whether a folder's or an archive's entry is one that systems and tools leave
-// beside the user's files, such as .git, .DS_Store, __MACOSX and Spark's _temporary.
-func IsHidden(name string) bool {
-	return name == "__MACOSX" || isBookkeeping(name) || strings.HasPrefix(name, ".") && name != "." && name != ".."
-}
-
-// walk appends the files below dir. within holds dir and the folders above it. Links are followed.
-func (f *Finder) walk(ctx context.Context, files []File, dir string, within []fs.FileInfo) ([]File, error) {
+// walk appends the wanted files below a folder, which is at dir. within holds it and the folders above it. Links are followed.
+func (f *Finder) walk(ctx context.Context, files []File, folder File, dir string, within []fs.FileInfo) ([]File, error) {
 	paths, infos, err := list(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	for i, path := range paths {
 		info := infos[i]
+		file := folder.child(validName(filepath.Base(path)))
 		switch {
-		case atomicfile.IsTemp(path), info != nil && f.isOutput(info):
-			// boardmill's own files are not even reported as skipped.
-		case info == nil && !IsHidden(filepath.Base(path)):
-			files = append(files, DanglingLink(validName(filepath.ToSlash(path))))
-		case isPassedOver(path, info, within):
-			files = append(files, File{Name: validName(filepath.ToSlash(path))})
-		case info.IsDir():
-			files, err = f.walk(ctx, files, path, append(within, info))
+		case atomicfile.IsTemp(path), info != nil && f.isOutput(info), file.isExcluded():
+		case info != nil && info.IsDir() && !holdsSame(within, info):
+			files, err = f.walk(ctx, files, file, path, append(within, info))
 			if err != nil {
 				return nil, err
 			}
-		default:
-			files = append(files, localFile(path, info))
+		case !file.IsWanted():
+		case info == nil:
+			files = append(files, DanglingLink(file.Name))
+		case info.Mode().IsRegular():
+			files = append(files, file.onDisk(path, info))
+		default: // a pipe, a device, or a link back into a folder above
+			files = append(files, file)
 		}
 	}
 	return files, nil
-}
-
-// isPassedOver reports whether a folder's entry is left unread: a hidden entry, a link back
-// into a folder above it, or a pipe or a device.
-func isPassedOver(path string, info fs.FileInfo, within []fs.FileInfo) bool {
-	switch {
-	case IsHidden(filepath.Base(path)):
-		return true
-	case info.IsDir():
-		return holdsSame(within, info)
-	}
-	return !info.Mode().IsRegular()
 }
 
 // statsPerTask is how many entries one goroutine looks up. In a large folder that takes longer than listing it.

@@ -34,7 +34,7 @@ func TestFindWalksInNameOrder(t *testing.T) {
 			t.Errorf("got %+v", f)
 		}
 	}
-	want := []string{"in/.git?", "in/a=a", "in/b/10=10", "in/b/2=2", "in/b/up?", "in/broken!damaged_file", "in/linked/c=c"}
+	want := []string{"in/a=a", "in/b/10=10", "in/b/2=2", "in/b/up?", "in/broken!damaged_file", "in/linked/c=c"}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)
 	}

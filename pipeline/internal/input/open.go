@@ -67,7 +67,21 @@ func Open(ctx context.Context, f File) (*Content, error) {
 		c.Close()
 		return nil, err
 	}
+	if c.Members != nil && c.Layers[len(c.Layers)-1] != "xlsx" { // a workbook's sheets are no files to choose from
+		c.Members = wanted(c.Members)
+	}
 	return c, nil
+}
+
+// wanted leaves out the members that their Filter does not take.
+func wanted(members iter.Seq2[File, error]) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		for f, err := range members {
+			if (err != nil || f.IsWanted()) && !yield(f, err) {
+				return
+			}
+		}
+	}
 }
 
 // unwrap takes off one layer after another, until text, an archive or a table is left.

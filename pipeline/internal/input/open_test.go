@@ -65,7 +65,7 @@ func unpack(t *testing.T, f File) (found []string) {
 func TestLayersAreTakenOff(t *testing.T) {
 	text := []byte("WB")
 	members := []packtest.Member{{Name: "./a/one", Content: text}, {Name: "__MACOSX/._one", Content: text}, {Name: `b\two`}}
-	const listed = "f/a/one=WB f/__MACOSX/._one? f/b/two="
+	const listed = "f/a/one=WB f/b/two="
 	deepest := text
 	for range maxLayers {
 		deepest = packtest.Gzip(t, deepest)

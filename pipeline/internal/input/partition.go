@@ -40,13 +40,3 @@ func unescape(text string) string {
 	}
 	return text
 }
-
-// isBookkeeping reports whether a name is one that Spark, Hive, Dask or Delta Lake leave beside a table.
-// Some hold unfinished copies of its rows.
-func isBookkeeping(name string) bool {
-	switch name {
-	case "_temporary", "_SUCCESS", "_metadata", "_common_metadata", "_spark_metadata", "_delta_log", "_impala_insert_staging":
-		return true
-	}
-	return strings.HasPrefix(name, "_started_") || strings.HasPrefix(name, "_committed_") || strings.HasSuffix(name, "_$folder$")
-}

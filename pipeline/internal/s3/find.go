@@ -33,8 +33,8 @@ func Connect() (*Client, error) {
 }
 
 // Find returns the object at a URL, or else those below it, in the order in which a folder is walked.
-// It leaves out the outputs, which are URLs of objects or folders.
-func (c *Client) Find(ctx context.Context, url string, outputs []string) ([]input.File, error) {
+// It leaves out what the filter does not take, and the outputs, which are URLs of objects or folders.
+func (c *Client) Find(ctx context.Context, url string, filter input.Filter, outputs []string) ([]input.File, error) {
 	if isWithin(url, outputs) {
 		return nil, fmt.Errorf("%s is both an input and the output; expected an output of its own", url)
 	}
@@ -42,7 +42,10 @@ func (c *Client) Find(ctx context.Context, url string, outputs []string) ([]inpu
 	if err != nil {
 		return nil, &input.ReadError{Name: url, Err: err}
 	}
-	files = slices.DeleteFunc(files, func(f input.File) bool { return isWithin(f.Name, outputs) })
+	for i := range files {
+		files[i].Path, files[i].Filter = files[i].Name, filter
+	}
+	files = slices.DeleteFunc(files, func(f input.File) bool { return !f.IsWanted() || isWithin(f.Name, outputs) })
 	c.Attach(files)
 	return files, nil
 }
@@ -84,7 +87,7 @@ func isFolderMarker(object minio.ObjectInfo) bool {
 	return object.Size <= 0 && (object.ETag == "" || strings.Contains(object.ContentType, "directory"))
 }
 
-// describeFolder returns the objects below a prefix. A hidden file or folder is one File that cannot be opened.
+// describeFolder returns the objects below a prefix.
 func (c *Client) describeFolder(ctx context.Context, bucket, prefix string) ([]input.File, error) {
 	objects, err := c.endpoint.Objects(ctx, bucket, prefix)
 	if err != nil {
@@ -96,14 +99,10 @@ func (c *Client) describeFolder(ctx context.Context, bucket, prefix string) ([]i
 	root := s3store.Scheme + bucket + "/"
 	files := make([]input.File, len(objects))
 	for i, object := range objects {
-		files[i] = input.File{Name: root + object.Key, Size: object.Size, Stamp: object.ETag}
-		elements := strings.Split(strings.TrimPrefix(object.Key, prefix), "/")
-		if hidden := slices.IndexFunc(elements, input.IsHidden); hidden >= 0 {
-			files[i] = input.File{Name: root + prefix + strings.Join(elements[:hidden+1], "/")}
-		}
+		files[i] = input.File{Name: root + object.Key, Below: strings.TrimPrefix(object.Key, prefix), Size: object.Size, Stamp: object.ETag}
 	}
 	slices.SortStableFunc(files, func(a, b input.File) int { return compareAsWalked(a.Name, b.Name) })
-	return slices.CompactFunc(files, func(a, b input.File) bool { return a.Name == b.Name }), nil
+	return files, nil
 }
 
 // compareAsWalked puts "a/b" before "a.txt", as a file system's walk does and S3's listing does not.
