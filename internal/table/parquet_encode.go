@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/delta"
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
 
@@ -40,11 +40,21 @@ func (s *stats) merge(other stats) {
 	s.high = max(s.high, other.high)
 }
 
-func encodingOf(t solver.Type) format.Encoding {
-	switch t {
-	case solver.Enum:
+// deltaSpread is the most by which integers may differ if they are to be delta-encoded.
+// Their deltas then take at most 24 bits. fastparquet reads wider ones as wrong numbers.
+const deltaSpread = 1<<23 - 1
+
+// encodingsOf returns all that the pages of a type may use.
+func encodingsOf(t solver.Type) []format.Encoding {
+	return slices.Compact([]format.Encoding{format.RLE, encodingOf(t, stats{}), encodingOf(t, stats{high: math.MaxInt64})})
+}
+
+// encodingOf returns the encoding of a page whose values have those statistics.
+func encodingOf(t solver.Type, s stats) format.Encoding {
+	switch {
+	case t == solver.Enum:
 		return format.RLEDictionary
-	case solver.Int32, solver.Int64:
+	case (t == solver.Int32 || t == solver.Int64) && s.low <= s.high && uint64(s.high-s.low) <= deltaSpread:
 		return format.DeltaBinaryPacked
 	default:
 		return format.Plain
@@ -72,7 +82,7 @@ func (b *Block) encodeParquet(l *Layout, chunk Chunk) error {
 			s.nulls = p.addStrings(&to, v)
 		} else if b.rows > 0 {
 			s = p.encodeValues(v)
-			p.addData(&to, b.rows, s.nulls, v.Nullable, encodingOf(v.Type))
+			p.addData(&to, b.rows, s.nulls, v.Nullable, encodingOf(v.Type, s))
 		}
 		b.addColumn(to, s)
 	}
@@ -91,13 +101,13 @@ func (p *pageEncoder) encodeValues(v *solver.Vector) stats {
 	switch v.Type {
 	case solver.Int32:
 		values := present(p, &p.int32s, v.Int32s, v.Nullable, solver.NullInt32)
-		p.values = p.checked(new(delta.BinaryPackedEncoding).EncodeInt32(p.values, values))
 		s = bounds(values)
+		p.values = p.checked(parquet.LookupEncoding(encodingOf(v.Type, s)).EncodeInt32(p.values, values))
 		s.nulls = v.Len() - len(values)
 	case solver.Int64:
 		values := present(p, &p.int64s, v.Int64s, v.Nullable, solver.NullInt64)
-		p.values = p.checked(new(delta.BinaryPackedEncoding).EncodeInt64(p.values, values))
 		s = bounds(values)
+		p.values = p.checked(parquet.LookupEncoding(encodingOf(v.Type, s)).EncodeInt64(p.values, values))
 		s.nulls = v.Len() - len(values)
 	case solver.Bool:
 		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)

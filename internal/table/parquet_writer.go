@@ -171,7 +171,7 @@ func (w *parquetWriter) encodeSources(p *pageEncoder) (solver.Column, groupColum
 func (w *parquetWriter) writeColumn(p *pageEncoder, group *format.RowGroup, column solver.Column, values groupColumn) {
 	meta := format.ColumnMetaData{
 		Type:         physicalType(column.Type),
-		Encoding:     []format.Encoding{format.RLE, encodingOf(column.Type)},
+		Encoding:     encodingsOf(column.Type),
 		PathInSchema: []string{column.Name},
 		Codec:        format.Snappy,
 		NumValues:    group.NumRows,
