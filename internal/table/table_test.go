@@ -14,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/boardmill/boardmill/solver"
 )
@@ -208,9 +210,33 @@ func TestFormulasStayText(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": `"'=1+1"`, "@SUM(A1)": `"'@SUM(A1)"`, " +x": `"' +x"`, "-2+3": `"'-2+3"`, "\t=1": "\"'\t=1\"",
 		"a;=1": `"a;=1"`, "-2.5": "-2.5", "a=b": "a=b", "": `""`,
+		"-1.5e-3": "-1.5e-3", "+7": "+7", "-.5E+10": "-.5E+10", "-1,5": `"-1,5"`, "-12%": "-12%", "-Infinity": "-Infinity", "-": "-",
+		"-1500ms": "-1500ms", "-e1": `"'-e1"`, "-1e3+A1": `"'-1e3+A1"`, "-1\n=2": "\"'-1\n=2\"", "+1 555": `"'+1 555"`, "=1": `"'=1"`,
 	} {
 		if got := string(appendCSV(nil, []byte(text))); got != want {
 			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOnlyNarrowDeltasAreWritten(t *testing.T) {
+	for _, test := range []struct {
+		values []int64
+		want   format.Encoding
+	}{
+		{[]int64{1 << 40, 1<<40 + deltaSpread, 1 << 40}, format.DeltaBinaryPacked},
+		{[]int64{-1, deltaSpread, -1}, format.Plain},
+		{[]int64{math.MaxInt64, -math.MaxInt64, 0}, format.Plain},
+	} {
+		layout := Layout{Format: Parquet, Columns: []solver.Column{{Name: "n", Type: solver.Int64}}}
+		block, err := layout.Encode(Chunk{Columns: []*solver.Vector{{Column: layout.Columns[0], Int64s: test.values}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var header format.PageHeader
+		err = thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(block.data)).Decode(&header)
+		if got := header.DataPageHeader.V.Encoding; err != nil || got != test.want {
+			t.Errorf("%d are written as %s (%v); expected %s", test.values, got, err, test.want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,13 +111,13 @@ func appendCSV(dst, s []byte) []byte {
 	return append(dst, '"')
 }
 
+// signedNumber matches a number with a sign as programs and spreadsheets write it: also with a decimal comma
+// or grouped digits, as a percentage, with a unit of time, or as an infinity. None of these can call or refer to anything.
+var signedNumber = regexp.MustCompile(`^[+-]([.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?(%|[mun]?s)?|(?i:inf|infinity))? *$`)
+
 func isFormula(s []byte) bool {
 	s = bytes.TrimLeft(s, " ")
-	if len(s) == 0 || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
-		return false
-	}
-	isNegativeNumber := s[0] == '-' && len(bytes.Trim(s[1:], "0123456789.")) == 0
-	return !isNegativeNumber
+	return len(s) > 0 && strings.IndexByte("=+-@\t\r", s[0]) >= 0 && !signedNumber.Match(s)
 }
 
 // AppendJSON appends UTF-8 text as a JSON string.
