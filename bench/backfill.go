@@ -16,7 +16,7 @@ import (
 	"github.com/boardmill/boardmill/bench/internal/gitrepo"
 	"github.com/boardmill/boardmill/bench/internal/gotest"
 	"github.com/boardmill/boardmill/bench/internal/results"
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // BackfillOptions say which commits Backfill measures, and where it records them.
@@ -63,7 +63,7 @@ func Backfill(ctx context.Context, options BackfillOptions) (*BackfillReceipt, e
 	if options.History == "" {
 		return nil, errNoHistory
 	}
-	if _, err := destination.LocalFolder(options.History); err != nil {
+	if _, err := store.LocalFolder(options.History); err != nil {
 		return nil, err
 	}
 	w, err := newWorkspace(ctx, suite)

@@ -15,8 +15,8 @@ import (
 	"github.com/boardmill/boardmill/bench/internal/gotest"
 	"github.com/boardmill/boardmill/bench/internal/results"
 	"github.com/boardmill/boardmill/bench/internal/stats"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // CompareOptions say what Compare compares.
@@ -128,7 +128,7 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	if options.Profile && options.ProfileDir != "" {
-		if _, err := destination.LocalFolder(options.ProfileDir); err != nil {
+		if _, err := store.LocalFolder(options.ProfileDir); err != nil {
 			return nil, err
 		}
 	}

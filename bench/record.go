@@ -13,8 +13,8 @@ import (
 
 	"github.com/boardmill/boardmill/bench/internal/gitrepo"
 	"github.com/boardmill/boardmill/bench/internal/history"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 var errNoHistory = remedy.With(remedy.History, errors.New("no history; expected a folder"))
@@ -50,7 +50,7 @@ func Record(ctx context.Context, options RecordOptions, inputs ...Input) (*Recei
 	if options.History == "" {
 		return nil, errNoHistory
 	}
-	if _, err := destination.LocalFolder(options.History); err != nil {
+	if _, err := store.LocalFolder(options.History); err != nil {
 		return nil, err
 	}
 	template, err := options.describe(ctx)

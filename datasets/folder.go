@@ -7,8 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
@@ -33,7 +31,7 @@ func openFolder(ctx context.Context, job *Job) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := destination.LocalFolder(job.Folder)
+	local, err := store.LocalFolder(job.Folder)
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +40,10 @@ func openFolder(ctx context.Context, job *Job) (*folder, error) {
 	if err := f.checkNotSolves(); err != nil {
 		return nil, err
 	}
-	if f.unmake, err = destination.MakeFolder(job.Folder); err != nil {
+	if f.unmake, err = store.MakeFolder(job.Folder); err != nil {
 		return nil, err
 	}
-	if f.unlock, err = f.LockWithoutTrace(ctx); err != nil {
+	if f.unlock, err = f.Lock(ctx, false); err != nil {
 		f.unmake()
 		return nil, fmt.Errorf("the folder %s: %w", f.Local, err)
 	}
@@ -141,7 +139,7 @@ func (f *folder) removeTemporaries(entries []store.Entry) error {
 	}
 	var stale []string
 	for _, entry := range top {
-		if atomicfile.IsTemp(entry.Name()) {
+		if store.IsTemp(entry.Name()) {
 			stale = append(stale, entry.Name())
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/contract"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -48,7 +48,7 @@ type Job struct {
 
 // complete checks a job and fills in what follows from it.
 func (job *Job) complete() (err error) {
-	if destination.IsStdout(job.Folder) {
+	if store.IsStdout(job.Folder) {
 		return remedy.With(remedy.Output, errors.New("no output folder; expected one"))
 	}
 	if _, isTable := table.FormatOf(job.Folder); isTable {

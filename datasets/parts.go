@@ -3,11 +3,10 @@ package datasets
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -33,7 +32,7 @@ type partWriter struct {
 	pendingRuns  []table.Run
 	pendingBytes int
 
-	file    *atomicfile.File
+	file    store.Writer
 	writer  table.Writer
 	written int64    // to the open file
 	names   []string // below root, with slashes
@@ -90,10 +89,7 @@ func (w *partWriter) flush() error {
 func (w *partWriter) startPart() error {
 	name := fmt.Sprintf("%s%05d%s", w.prefix, len(w.names), schema.PartExtension)
 	path := filepath.Join(w.root, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := atomicfile.Create(path)
+	file, err := store.CreateLocal(path)
 	if err != nil {
 		return err
 	}
@@ -120,7 +116,8 @@ func (w *partWriter) close() error {
 	file := w.file
 	w.file = nil
 	w.written = 0
-	return file.Commit()
+	_, err := file.Commit()
+	return err
 }
 
 func (w *partWriter) abort() {

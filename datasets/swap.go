@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +11,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // A new data set is written whole into the stage, a hidden folder within its own. The staged manifest
@@ -53,12 +54,12 @@ func (f *folder) commit(next *manifest, card []byte) error {
 		return err
 	}
 	for _, name := range append(slices.Clip(next.Parts), schema.DatasetCard) {
-		atomicfile.CopyMode(f.Path(staged(name)), f.Path(name))
+		store.CopyMode(f.Path(staged(name)), f.Path(name))
 	}
 	if err := f.stage(schema.DatasetManifest, append(text, '\n')); err != nil {
 		return err
 	}
-	atomicfile.CopyMode(f.Path(staged(schema.DatasetManifest)), f.Path(schema.DatasetManifest))
+	store.CopyMode(f.Path(staged(schema.DatasetManifest)), f.Path(schema.DatasetManifest))
 	return nil
 }
 
@@ -82,7 +83,7 @@ func (f *folder) checkMovable(table string) error {
 }
 
 func (f *folder) stage(name string, content []byte) error {
-	return atomicfile.Write(f.Path(staged(name)), func(w io.Writer) error {
+	return store.Write(context.Background(), f.Path(staged(name)), func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
 	})
@@ -205,7 +206,7 @@ func (f *folder) removeIfEmpty(table string) step {
 // sync has the earlier steps in a folder stored before the later ones, so that their order survives a loss of power.
 func (f *folder) sync(name string) step {
 	return func() error {
-		atomicfile.SyncDir(f.Path(name))
+		store.SyncDir(f.Path(name))
 		return nil
 	}
 }

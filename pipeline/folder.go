@@ -10,17 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/folder"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/s3"
 )
 
 // isFolder reports whether the name of an output that is no stream asks for a folder.
 func isFolder(name string) bool {
-	isBucket := s3.IsURL(name) && strings.Count(name, "/") == 2
+	isBucket := store.IsURL(name) && strings.Count(name, "/") == 2
 	extension := filepath.Ext(name)
 	return isBucket || extension == "" || extension == "."
 }
@@ -57,20 +55,20 @@ func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
 
 // folderAndInputs returns the job's folder, and the inputs without any that lie in it.
 func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []input.File, error) {
-	out, err := destination.Folder(job.Output)
-	if errors.Is(err, destination.ErrFile) {
+	out, err := store.Folder(ctx, job.Output)
+	if errors.Is(err, store.ErrFile) {
 		return nil, nil, fmt.Errorf("%w, or a name that ends with .parquet, .csv or .jsonl", err)
 	} else if err != nil {
 		return nil, nil, err
 	}
 	local, isLocal := out.(store.Local)
 	if !isLocal {
-		r.objects.outputs = []string{job.Output}
+		r.outputURLs = []string{job.Output}
 		files, err := r.find(ctx)
 		return out, files, err
 	}
 	// The folder must exist to be recognised among the inputs. Another shard may make it at any moment.
-	undo, err := destination.MakeFolder(job.Output)
+	undo, err := store.MakeFolder(job.Output)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -63,7 +63,7 @@ func TestWhatAPolicyRefusesIsSaid(t *testing.T) {
 		in, out, want string
 		refused       bool
 	}{
-		{"closed", "out", "s3://boards/closed: both as an object and as a folder: permission denied (AccessDenied); check", true},
+		{"closed", "out", "s3://boards/closed: permission denied (AccessDenied); check", true},
 		{"empty", "out", "there is no such folder, and as an object: permission denied", true},
 		{"in/absent", "out", "no such object or folder", false},
 		{"in", "closed", "s3://boards/closed", true},

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 
 	"github.com/boardmill/boardmill/internal/contract"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
@@ -52,7 +52,7 @@ func (r *runner) stream(ctx context.Context, consume engine.Consumer, outputs ..
 
 // Run solves a job's input and writes its output.
 func Run(ctx context.Context, job Job) (Summary, error) {
-	toStream := destination.IsStream(job.Output)
+	toStream := store.IsStream(job.Output)
 	toFolder := !toStream && isFolder(job.Output)
 	if (job.Shard != Shard{} || job.Cluster != nil) && !toFolder {
 		err := errors.New("the output is no folder; expected one, which shards and workers can share")
@@ -126,8 +126,8 @@ func (r *runner) toStream(ctx context.Context, job *Job, format table.Format) (s
 		return err
 	}
 	switch {
-	case !destination.IsStdout(job.Output):
-		err = destination.Write(ctx, job.Output, write)
+	case !store.IsStdout(job.Output):
+		err = store.Write(ctx, job.Output, write)
 	case job.Stdout != nil:
 		err = write(job.Stdout)
 	default:
@@ -160,11 +160,11 @@ func (r *runner) toWriter(ctx context.Context, job *Job, format table.Format, w 
 
 // toFile writes one table, and its rejects beside it, on a file system or in S3.
 func (r *runner) toFile(ctx context.Context, job *Job, format table.Format) (Summary, error) {
-	to, err := destination.Resolve(job.Output)
+	to, err := store.Resolve(ctx, job.Output)
 	if err != nil {
 		return Summary{}, err
 	}
-	rejects, err := output.RejectsBeside(job.Output, job.tables(format))
+	rejects, err := output.RejectsBeside(ctx, job.Output, job.tables(format))
 	if err != nil {
 		return Summary{}, err
 	}
@@ -176,7 +176,7 @@ func (r *runner) toFile(ctx context.Context, job *Job, format table.Format) (Sum
 	if !taken {
 		outputs = append(outputs, rejects.Name)
 	}
-	r.objects.outputs = outputs
+	r.outputURLs = outputs
 	files, err := r.files(ctx, existing(outputs...)...)
 	if err != nil {
 		return Summary{}, err

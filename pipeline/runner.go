@@ -33,12 +33,12 @@ type needs struct {
 // A runner holds the state of one run of a checked Input, whatever the output is.
 type runner struct {
 	Input
-	engine  *engine.Engine
-	stated  *solver.Puzzle // nil unless the Input names one
-	objects objects
-	started time.Time
-	tally   engine.Tally
-	seen    map[*solver.Puzzle]bool // the puzzles that have had boards so far
+	engine     *engine.Engine
+	stated     *solver.Puzzle // nil unless the Input names one
+	outputURLs []string
+	started    time.Time
+	tally      engine.Tally
+	seen       map[*solver.Puzzle]bool // the puzzles that have had boards so far
 }
 
 // newRunner checks an Input, and sets up its engine for an output that has that use for the puzzles.
@@ -160,7 +160,7 @@ func (r *runner) files(ctx context.Context, outputs ...fs.FileInfo) ([]input.Fil
 
 // find finds the inputs. It leaves out the outputs, and what the Input excludes.
 func (r *runner) find(ctx context.Context, outputs ...fs.FileInfo) ([]input.File, error) {
-	finder := input.Finder{Stdin: r.Stdin, Filter: r.filter(), Outputs: append(outputs, existing(r.Outputs...)...)}
+	finder := input.Finder{Stdin: r.Stdin, Filter: r.filter(), OutputURLs: r.outputURLs, Outputs: append(outputs, existing(r.Outputs...)...)}
 	if finder.Stdin == nil {
 		finder.Stdin = os.Stdin
 	}
@@ -173,7 +173,7 @@ func (r *runner) find(ctx context.Context, outputs ...fs.FileInfo) ([]input.File
 		if path == "-" && slices.Contains(paths[:i], path) {
 			return nil, errors.New("standard input is given twice; expected it once")
 		}
-		found, err := r.objects.find(ctx, &finder, path)
+		found, err := finder.Find(ctx, path)
 		if err != nil {
 			return nil, err
 		}

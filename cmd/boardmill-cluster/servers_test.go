@@ -3,8 +3,8 @@ package main
 import (
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -15,10 +15,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/boardmill/boardmill/internal/foldertest"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -32,8 +35,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// servers returns a client of the S3 server that scripts/check-cluster has started beside Temporal.
-func servers(t *testing.T) *minio.Client {
+// servers skips a test unless scripts/check-cluster has started Temporal and an S3 server.
+func servers(t *testing.T) {
 	if os.Getenv("BOARDMILL_TEST_CLUSTER") == "" {
 		t.Skip("it needs real servers; run scripts/check-cluster")
 	}
@@ -44,10 +47,7 @@ func servers(t *testing.T) *minio.Client {
 	if !strings.HasPrefix(endpoint, "127.0.0.1:") || !strings.HasPrefix(os.Getenv("TEMPORAL_ADDRESS"), "127.0.0.1:") || os.Getenv("AWS_SECRET_ACCESS_KEY") == "" {
 		t.Fatal("no servers on 127.0.0.1; run scripts/check-cluster")
 	}
-	s3, err := minio.New(endpoint, &minio.Options{Creds: credentials.NewStaticV4(os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), "")})
-	check(t, err)
 	t.Parallel()
-	return s3
 }
 
 // A process is the program, running on a task queue of the test's own.
@@ -142,23 +142,34 @@ func undisturbed(t *testing.T, in, shownAs string) foldertest.Tables {
 	return tables
 }
 
-func keys(t *testing.T, s3 *minio.Client, prefix string) (keys []string) {
-	for object := range s3.ListObjectsIter(t.Context(), bucket, minio.ListObjectsOptions{Prefix: prefix, Recursive: true}) {
-		check(t, object.Err)
-		keys = append(keys, object.Key)
-	}
-	return keys
+func list(t *testing.T, folder store.Store, prefix string) []store.Entry {
+	entries, err := folder.List(t.Context(), prefix)
+	check(t, err)
+	return entries
 }
 
-func download(t *testing.T, s3 *minio.Client, prefix string) string {
-	dir := t.TempDir()
-	for _, key := range keys(t, s3, prefix) {
-		object, err := s3.GetObject(t.Context(), bucket, key, minio.GetObjectOptions{})
-		check(t, err)
-		content, err := io.ReadAll(object)
-		check(t, err)
-		foldertest.Write(t, filepath.Join(dir, strings.TrimPrefix(key, prefix)), content)
+func s3Folder(t *testing.T, url string) store.Store {
+	folder, err := store.Folder(t.Context(), url)
+	check(t, err)
+	return folder
+}
+
+// copyFiles copies a folder that is at most two deep.
+func copyFiles(t *testing.T, to, from store.Store) {
+	var group errgroup.Group
+	group.SetLimit(16)
+	for _, entry := range list(t, from, "") {
+		group.Go(func() error {
+			content, err := store.Get(t.Context(), from, entry.Name)
+			return errors.Join(err, store.Put(t.Context(), to, entry.Name, content))
+		})
 	}
+	check(t, group.Wait())
+}
+
+func download(t *testing.T, from store.Store) string {
+	dir := t.TempDir()
+	copyFiles(t, store.Local(dir), from)
 	return dir
 }
 
@@ -184,19 +195,20 @@ func disturb(t *testing.T, in, out string, parts func() int) {
 }
 
 func TestAWorkerIsKilledOnS3(t *testing.T) {
-	s3, prefix := servers(t), rand.Text()
-	in := corpus(t, 1100) // more than one page of a listing
-	check(t, fs.WalkDir(os.DirFS(in), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			_, err = s3.FPutObject(t.Context(), bucket, prefix+"/in/"+name, filepath.Join(in, name), minio.PutObjectOptions{})
-		}
-		return err
-	}))
+	servers(t)
+	prefix := rand.Text()
 	url := "s3://" + bucket + "/" + prefix
-	disturb(t, url+"/in", url+"/out", func() int { return len(keys(t, s3, prefix+"/out/coin/")) + len(keys(t, s3, prefix+"/out/omok/")) })
-	foldertest.Same(t, download(t, s3, prefix+"/out/"), undisturbed(t, in, url+"/in"))
-	for upload := range s3.ListIncompleteUploads(t.Context(), bucket, prefix, true) {
-		t.Errorf("left behind: %+v", upload)
+	in := corpus(t, 1010) // more than one page of a listing
+	copyFiles(t, s3Folder(t, url+"/in"), store.Local(in))
+	out := s3Folder(t, url+"/out")
+	disturb(t, url+"/in", url+"/out", func() int { return len(list(t, out, "coin/")) + len(list(t, out, "omok/")) })
+	foldertest.Same(t, download(t, out), undisturbed(t, in, url+"/in"))
+
+	settings, err := config.LoadDefaultConfig(t.Context())
+	check(t, err)
+	left, err := s3.NewFromConfig(settings).ListMultipartUploads(t.Context(), &s3.ListMultipartUploadsInput{Bucket: aws.String(bucket), Prefix: &prefix})
+	if check(t, err); len(left.Uploads) > 0 {
+		t.Errorf("left behind: %+v", left.Uploads)
 	}
 }
 

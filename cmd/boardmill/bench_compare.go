@@ -12,8 +12,8 @@ import (
 
 	"github.com/boardmill/boardmill/bench"
 	"github.com/boardmill/boardmill/cmd/internal/cli"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
@@ -39,7 +39,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 			if samples == "-" {
 				return errors.New("-o is standard output, where the verdicts go; expected a file")
 			}
-			if err := destination.Check(cmd.Context(), samples); err != nil {
+			if err := store.Check(cmd.Context(), samples); err != nil {
 				return err
 			}
 			options.Packages = packages
@@ -54,7 +54,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 				return err
 			}
 			if samples != "" && failure == nil {
-				if err := destination.Write(cmd.Context(), samples, comparison.WriteSamples); err != nil {
+				if err := store.Write(cmd.Context(), samples, comparison.WriteSamples); err != nil {
 					return err
 				}
 			}

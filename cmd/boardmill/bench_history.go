@@ -12,8 +12,8 @@ import (
 
 	"github.com/boardmill/boardmill/bench"
 	"github.com/boardmill/boardmill/cmd/internal/cli"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
@@ -102,7 +102,7 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 				summary, err = bench.Report(cmd.Context(), options, w)
 				return err
 			}
-			err := destination.Check(cmd.Context(), output)
+			err := store.Check(cmd.Context(), output)
 			switch {
 			case err != nil:
 			case output == "":
@@ -110,7 +110,7 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 			case output == "-":
 				err = draw(cmd.OutOrStdout())
 			default:
-				err = destination.Write(cmd.Context(), output, draw)
+				err = store.Write(cmd.Context(), output, draw)
 			}
 			if err != nil {
 				return err

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/bench"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 func benchRunCommand() *cobra.Command {
@@ -24,7 +24,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 		Example: `  boardmill bench run --bench Solve/puzzle=omok ./bench
   boardmill bench run -o - | boardmill bench record --history history`,
 		RunE: func(cmd *cobra.Command, packages []string) error {
-			if err := destination.Check(cmd.Context(), output); err != nil {
+			if err := store.Check(cmd.Context(), output); err != nil {
 				return err
 			}
 			options.Packages = packages
@@ -41,7 +41,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 			case "-":
 				err = results.WriteSamples(cmd.OutOrStdout())
 			default:
-				err = errors.Join(destination.Write(cmd.Context(), output, results.WriteSamples), results.WriteText(cmd.OutOrStdout()))
+				err = errors.Join(store.Write(cmd.Context(), output, results.WriteSamples), results.WriteText(cmd.OutOrStdout()))
 			}
 			if err != nil {
 				return err

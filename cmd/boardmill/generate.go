@@ -9,8 +9,8 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/datasets"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/solver/all"
@@ -60,7 +60,7 @@ Board i depends only on the puzzle, the kind, the size, the seed and i.
 }
 
 func generate(cmd *cobra.Command, corpus datasets.Corpus, output string, quiet bool) error {
-	if destination.IsStdout(output) {
+	if store.IsStdout(output) {
 		return datasets.Generate(cmd.Context(), corpus, cmd.OutOrStdout())
 	}
 	if format, isTable := table.FormatOf(output); isTable {
@@ -73,7 +73,7 @@ func generate(cmd *cobra.Command, corpus datasets.Corpus, output string, quiet b
 	}
 	bar := terminal.NewBar(stderr, "generating", terminal.Items)
 	corpus.OnProgress = func(done int64) { bar.Set(done, corpus.Boards) }
-	err := destination.Write(cmd.Context(), output, func(w io.Writer) error { return datasets.Generate(cmd.Context(), corpus, w) })
+	err := store.Write(cmd.Context(), output, func(w io.Writer) error { return datasets.Generate(cmd.Context(), corpus, w) })
 	bar.Close()
 	if err != nil {
 		return err

@@ -9,8 +9,8 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/cmd/internal/report"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/solver/all"
@@ -45,7 +45,7 @@ counts, distributions, example boards, and rejects by cause.`,
 }
 
 func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
-	if err := destination.Check(cmd.Context(), output); err != nil {
+	if err := store.Check(cmd.Context(), output); err != nil {
 		return err
 	}
 	stderr := cmd.ErrOrStderr()
@@ -58,10 +58,10 @@ func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
 	if err != nil {
 		return err
 	}
-	if destination.IsStdout(output) {
+	if store.IsStdout(output) {
 		return r.Write(cmd.OutOrStdout())
 	}
-	if err := destination.Write(cmd.Context(), output, r.Write); err != nil {
+	if err := store.Write(cmd.Context(), output, r.Write); err != nil {
 		return err
 	}
 	boards, rejects := r.Counts()

@@ -11,7 +11,7 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/cmd/internal/score"
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
@@ -108,7 +108,7 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 		err = fmt.Errorf("-o %s is the table of replies; expected another file", f.output)
 	default:
 		f.job.Format = format
-		err = destination.Write(cmd.Context(), f.output, run)
+		err = store.Write(cmd.Context(), f.output, run)
 	}
 	return summary, err
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -37,7 +37,7 @@ does only what is missing.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := flags.Job(cmd, args)
 		job.Outputs = []string{*profile}
-		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !destination.IsStream(job.Output))
+		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !store.IsStream(job.Output))
 		defer reporter.Close()
 		var summary pipeline.Summary
 		err := profiled(cmd.Context(), *profile, func() (err error) {
@@ -64,7 +64,7 @@ func profiled(ctx context.Context, path string, work func() error) error {
 	if path == "" {
 		return work()
 	}
-	return destination.Write(ctx, path, func(w io.Writer) error {
+	return store.Write(ctx, path, func(w io.Writer) error {
 		if err := pprof.StartCPUProfile(w); err != nil {
 			return err
 		}

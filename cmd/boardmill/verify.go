@@ -12,7 +12,7 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/cmd/internal/verify"
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
@@ -129,7 +129,7 @@ func (f *verifyFlags) check(cmd *cobra.Command) error {
 	case len(f.commands) > 0 && f.variants.Name != "":
 		return errors.New("--against with --variant; expected one of them")
 	}
-	return destination.Check(cmd.Context(), f.job.Output)
+	return store.Check(cmd.Context(), f.job.Output)
 }
 
 // puzzles returns the stated puzzle, or else all. It fails unless one of them has the stated variant.

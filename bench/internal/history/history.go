@@ -17,8 +17,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/version"
 )
 
@@ -72,27 +71,16 @@ func Add(folder string, rows []Row) error {
 	if err := writer.Close(); err != nil {
 		return err
 	}
-	if _, err := destination.MakeFolder(folder); err != nil {
-		return err
-	}
-	// Some readers take every file in a folder, so the temporary one goes beside it where it can.
-	path := filepath.Join(folder, rows[0].RunID+extension)
-	if put(filepath.Join(folder, ".."), path, encoded.Bytes()) == nil {
-		return nil
-	}
-	return put(folder, path, encoded.Bytes())
-}
-
-func put(tempDir, path string, content []byte) error {
-	f, err := atomicfile.CreateIn(tempDir, path)
+	file, err := store.CreateLocal(filepath.Join(folder, rows[0].RunID+extension))
 	if err != nil {
 		return err
 	}
-	defer f.Abort()
-	if _, err := f.Write(content); err != nil {
+	defer file.Abort()
+	if _, err := file.Write(encoded.Bytes()); err != nil {
 		return err
 	}
-	return f.Commit()
+	_, err = file.Commit()
+	return err
 }
 
 // Walk calls visit with the rows of each file in and below folder. A file that cannot be read is

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
 )
@@ -165,7 +165,7 @@ func (j Job) save(ctx context.Context, c *counterexample) (string, error) {
 		}
 		path = filepath.Join(os.TempDir(), "boardmill-counterexample-"+strings.ToLower(rand.Text()[:8])+".txt")
 	}
-	err := destination.Write(ctx, path, func(w io.Writer) error {
+	err := store.Write(ctx, path, func(w io.Writer) error {
 		_, err := w.Write(c.input())
 		return err
 	})

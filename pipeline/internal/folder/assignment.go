@@ -3,19 +3,17 @@ package folder
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/boardmill/boardmill/internal/contract"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
 	"github.com/boardmill/boardmill/pipeline/internal/records"
-	"github.com/boardmill/boardmill/pipeline/internal/s3"
 )
 
 // An assignment is what a Worker keeps of an order from one task to the next.
@@ -35,7 +33,7 @@ func (w *Worker) newAssignment(ctx context.Context, o *Order) (*assignment, erro
 	a := &assignment{id: o.ID}
 	f := &a.folder
 	var err error
-	f.store, err = destination.Folder(o.Folder)
+	f.store, err = store.Folder(ctx, o.Folder)
 	if err != nil {
 		return nil, err
 	}
@@ -53,14 +51,7 @@ func (w *Worker) newAssignment(ctx context.Context, o *Order) (*assignment, erro
 	for _, in := range f.plan.Inputs {
 		f.files = append(f.files, in.file(o.Dir, input.Filter{Include: f.Options.Include, Exclude: f.Options.Exclude}))
 	}
-	if slices.ContainsFunc(f.files, func(file input.File) bool { return s3.IsURL(file.Name) }) {
-		client, err := s3.Connect()
-		if err != nil {
-			return nil, err
-		}
-		client.Attach(f.files)
-	}
-	return a, nil
+	return a, new(input.Finder).OpenObjects(ctx, f.files)
 }
 
 func (w *Worker) engineConfig(options Options, strict bool) (engine.Config, error) {

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/solver"
@@ -38,7 +37,7 @@ func (f *Folder) list(ctx context.Context) error {
 func (f *Folder) isOwn(name string) bool {
 	dir := path.Dir(name)
 	if dir+"/" == schema.WorkFolder {
-		return name == schema.Plan || pieceOf(name) != "" || atomicfile.IsTemp(name) || store.IsLock(name)
+		return name == schema.Plan || pieceOf(name) != "" || store.IsTemp(name) || store.IsLock(name)
 	}
 	if pieceOf(name) != "" {
 		return dir == schema.RejectsTable || slices.ContainsFunc(f.Puzzles, func(p *solver.Puzzle) bool { return p.Name == dir })
@@ -84,7 +83,7 @@ func (f *Folder) staleRows(spareStreams bool) []string {
 }
 
 // temporaryFiles returns the files that were being written when the folder was listed, or when a run was killed.
-func (f *Folder) temporaryFiles() []string { return f.storedWhere(atomicfile.IsTemp) }
+func (f *Folder) temporaryFiles() []string { return f.storedWhere(store.IsTemp) }
 
 func (f *Folder) storedWhere(matches func(name string) bool) []string {
 	names := slices.Sorted(maps.Keys(f.stored))

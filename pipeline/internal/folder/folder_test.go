@@ -381,7 +381,7 @@ func TestAnInputThatChangesUnderTheWorkersIsNotRetried(t *testing.T) {
 	t.Parallel()
 	in := mixed(t)
 	change := func(int) { foldertest.Write(t, filepath.Join(in, "b.txt"), []byte("XXXOO.XXX\n")) }
-	if _, err := Submit(t.Context(), store.Local(t.TempDir()), jobOf(in, 4000), inTurn{change}); !errors.Is(err, input.ErrChanged) || !IsLasting(err) {
+	if _, err := Submit(t.Context(), store.Local(t.TempDir()), jobOf(in, 4000), inTurn{change}); !errors.Is(err, store.ErrChanged) || !IsLasting(err) {
 		t.Errorf("got %v", err)
 	}
 }

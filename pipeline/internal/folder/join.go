@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/s3"
 )
 
 // identity is the same for jobs with the same options and names of inputs.
@@ -67,7 +67,7 @@ func (p *plan) lacks(files []input.File) (names []string) {
 	return names
 }
 
-func isRelative(path string) bool { return !s3.IsURL(path) && !filepath.IsAbs(path) }
+func isRelative(path string) bool { return !store.IsURL(path) && !filepath.IsAbs(path) }
 
 // sameFrom reports whether a relative path leads to the same place from two folders.
 func sameFrom(a, b, path string) bool {

@@ -90,12 +90,12 @@ func write[T any](ctx context.Context, s store.Store, name string, record T) err
 	if err != nil {
 		return err
 	}
-	return store.Write(ctx, s, name, append(text, '\n'))
+	return store.Put(ctx, s, name, append(text, '\n'))
 }
 
 // read returns nil for a record that is missing or damaged.
 func read[T any](ctx context.Context, s store.Store, name string) (*T, error) {
-	text, err := store.Read(ctx, s, name)
+	text, err := store.Get(ctx, s, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

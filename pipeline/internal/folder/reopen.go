@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/s3"
 )
 
 // file returns a planned input, which opens only if it still is as it was then.
@@ -23,7 +23,7 @@ func (in Input) file(dir string, filter input.Filter) input.File {
 		path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
 	}
 	f.Path = filepath.ToSlash(filepath.Clean(path))
-	if s3.IsURL(in.Name) {
+	if store.IsURL(in.Name) {
 		f.Path = in.Name
 	}
 	if in.Stamp == "" {
@@ -37,7 +37,7 @@ func (in Input) file(dir string, filter input.Filter) input.File {
 			return nil, err
 		}
 		if len(found) != 1 || found[0].Size != in.Size || found[0].Stamp != in.Stamp {
-			return nil, input.ErrChanged
+			return nil, store.ErrChanged
 		}
 		return found[0].Open(ctx)
 	}
@@ -46,5 +46,5 @@ func (in Input) file(dir string, filter input.Filter) input.File {
 
 // hasReplacedName reports whether a file's name was not UTF-8 and has been replaced, so that a worker cannot open it by that name.
 func hasReplacedName(f input.File) bool {
-	return f.Open != nil && !s3.IsURL(f.Name) && strings.ContainsRune(f.Name, utf8.RuneError)
+	return f.Open != nil && !store.IsURL(f.Name) && strings.ContainsRune(f.Name, utf8.RuneError)
 }

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/boardmill/boardmill/internal/contract"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
-	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -22,7 +22,7 @@ var errReplanned = errors.New("another run has changed its plan; expected this j
 func IsLasting(err error) bool {
 	_, isReject := errors.AsType[engine.Reject](err)
 	_, isMistake := errors.AsType[*contract.Error](err)
-	return isReject || isMistake || errors.Is(err, input.ErrChanged) || errors.Is(err, errReplanned)
+	return isReject || isMistake || errors.Is(err, store.ErrChanged) || errors.Is(err, errReplanned)
 }
 
 // A Worker does the tasks of orders. It is safe for concurrent use.

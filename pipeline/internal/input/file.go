@@ -92,9 +92,6 @@ type memoryFile struct{ *bytes.Reader }
 
 func (memoryFile) Close() error { return nil }
 
-// ErrChanged is the failure to read a file that is no longer the one that was found.
-var ErrChanged = errors.New("it has changed since the run began; run the command again")
-
 // A ReadError is a failure of the system to deliver a file's bytes. It ends the run,
 // while any other error from this package is a fault of the content.
 type ReadError struct {

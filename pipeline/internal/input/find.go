@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardmill/boardmill/internal/atomicfile"
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // StdinName is the source of boards from standard input.
@@ -26,6 +26,10 @@ type Finder struct {
 	Filter Filter
 	// Outputs holds the files and folders that the run writes, which are never read.
 	Outputs []fs.FileInfo
+	// OutputURLs holds those in S3.
+	OutputURLs []string
+
+	s3 *store.S3 // nil until it is needed
 }
 
 // Find returns the file at path, the files below it in name order, or standard input for "-".
@@ -33,12 +37,15 @@ func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
 	if path == "-" {
 		return []File{f.stdin()}, nil
 	}
+	if store.IsURL(path) {
+		return f.findObjects(ctx, path)
+	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil, &ReadError{path, err}
 	case f.isOutput(info):
-		return nil, fmt.Errorf("%s is both an input and the output; expected an output of its own", path)
+		return nil, errIsOutput(path)
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -50,6 +57,10 @@ func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
 	}
 	file.Named = true
 	return []File{file.onDisk(path, info)}, nil
+}
+
+func errIsOutput(name string) error {
+	return fmt.Errorf("%s is both an input and the output; expected an output of its own", name)
 }
 
 func (f *Finder) isOutput(info fs.FileInfo) bool { return holdsSame(f.Outputs, info) }
@@ -113,7 +124,7 @@ func (f *Finder) walk(ctx context.Context, files []File, folder File, dir string
 		info := infos[i]
 		file := folder.child(validName(filepath.Base(path)))
 		switch {
-		case atomicfile.IsTemp(path), info != nil && f.isOutput(info), file.isExcluded():
+		case info != nil && f.isOutput(info), file.isExcluded():
 		case info != nil && info.IsDir() && !holdsSame(within, info):
 			files, err = f.walk(ctx, files, file, path, append(within, info))
 			if err != nil {

@@ -3,19 +3,19 @@ package output
 import (
 	"context"
 
-	"github.com/boardmill/boardmill/internal/destination"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // A File is a table in a file, with its rejects in another. Neither is in place before Commit.
 type File struct {
 	Table
-	file    destination.Writer
+	file    store.Writer
 	rejects *RejectsFile
 }
 
 // NewFile starts a table. The caller must Abort it, also after Commit.
-func NewFile(ctx context.Context, to destination.File, rejects *RejectsFile, tables Tables, puzzle *solver.Puzzle) (*File, error) {
+func NewFile(ctx context.Context, to store.File, rejects *RejectsFile, tables Tables, puzzle *solver.Puzzle) (*File, error) {
 	file, err := to.Create(ctx)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (f *File) Commit(ctx context.Context) error {
 	if err := f.rejects.commit(ctx); err != nil {
 		return err
 	}
-	if err := f.file.Commit(); err != nil {
+	if _, err := f.file.Commit(); err != nil {
 		return err
 	}
 	return f.rejects.removeIfStale(ctx)

@@ -7,9 +7,9 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 )
 
@@ -20,18 +20,18 @@ import (
 type RejectsFile struct {
 	Name   string
 	layout *table.Layout
-	to     destination.File // nil if a folder has the name
+	to     store.File // nil if a folder has the name
 
-	file  destination.Writer // nil until there is a reject
+	file  store.Writer // nil until there is a reject
 	table table.Writer
 }
 
 // RejectsBeside returns the file for the rejects of the table of that name. It creates nothing.
-func RejectsBeside(name string, tables Tables) (*RejectsFile, error) {
+func RejectsBeside(ctx context.Context, name string, tables Tables) (*RejectsFile, error) {
 	r := &RejectsFile{Name: schema.RejectsBeside(name), layout: tables.Rejects()}
 	var err error
-	r.to, err = destination.Resolve(r.Name)
-	if err != nil && !errors.Is(err, destination.ErrFolder) {
+	r.to, err = store.Resolve(ctx, r.Name)
+	if err != nil && !errors.Is(err, store.ErrFolder) {
 		return nil, err
 	}
 	return r, nil
@@ -50,12 +50,8 @@ func (r *RejectsFile) occupant(ctx context.Context) (occupant, error) {
 	if r.to == nil {
 		return foreign, nil
 	}
-	stored, isStored := r.to.(destination.Stored)
-	if !isStored {
-		return vacant, nil
-	}
 	var isOwn bool
-	err := stored.Inspect(ctx, func(content *io.SectionReader) (err error) {
+	err := r.to.Inspect(ctx, func(content *io.SectionReader) (err error) {
 		isOwn, err = r.layout.Wrote(content)
 		return err
 	})
@@ -121,7 +117,8 @@ func (r *RejectsFile) commit(ctx context.Context) error {
 	if err := r.checkNotTaken(ctx); err != nil {
 		return err
 	}
-	return r.file.Commit()
+	_, err := r.file.Commit()
+	return err
 }
 
 // removeIfStale removes the rejects of an earlier run, if this run had none.
@@ -132,7 +129,7 @@ func (r *RejectsFile) removeIfStale(ctx context.Context) error {
 	if found, err := r.occupant(ctx); err != nil || found != earlierRejects {
 		return err
 	}
-	return r.to.(destination.Stored).Remove(ctx)
+	return r.to.Remove(ctx)
 }
 
 func (r *RejectsFile) abort() {

@@ -1,12 +1,14 @@
 //go:build !linux
 
-package atomicfile
+package store
 
 import (
 	"errors"
 	"io/fs"
 	"os"
 )
+
+func startFlush(*os.File, int64, int64) {}
 
 func openUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 

@@ -1,15 +1,4 @@
-// Package destination decides where an output goes, for every command and library call.
-//
-// The name of a single file means one of these:
-//
-//   - An s3:// URL is an object, which appears when it is whole. Any other URL is an error.
-//   - A pipe, a device or an open descriptor such as /dev/stdout is a stream. It is written
-//     as the output is made, and is never replaced, read or removed.
-//   - Anything else is a regular file, which appears when it is whole and keeps the mode of the
-//     one that it replaces. Symbolic links are followed, and missing folders are made.
-//
-// The name of a folder is an s3:// URL or a path, under the same rules for URLs and links.
-package destination
+package store
 
 import (
 	"context"
@@ -19,43 +8,26 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/boardmill/boardmill/internal/atomicfile"
-	"github.com/boardmill/boardmill/internal/s3store"
 )
 
-// A File is where the name of one output file leads.
+// A File is where the name of a single output leads. That is one of these:
+//
+//   - An object in S3.
+//   - A stream: a pipe, a device or an open descriptor such as /dev/stdout. It is written
+//     as the output is made, and is never replaced, read or removed.
+//   - A regular file, which keeps the mode of the one that it replaces. Symbolic links are
+//     followed, and missing folders are made.
 type File interface {
 	// Check finds what it can of the faults that Create or Commit would meet. It changes no file,
 	// and so can be called before long work.
 	Check(ctx context.Context) error
 	// Create starts the output. The caller must Abort the Writer, also after Commit.
 	Create(ctx context.Context) (Writer, error)
-}
-
-// A Stored file is a File that is not a stream, so that an earlier output can be looked at or removed.
-type Stored interface {
-	File
 	// Inspect calls look with the present content. It fails with fs.ErrNotExist if there is none.
 	Inspect(ctx context.Context, look func(*io.SectionReader) error) error
 	// Remove removes the present content, if there is any. A link that led to it stays.
 	Remove(ctx context.Context) error
 }
-
-// A Writer writes one output file.
-type Writer interface {
-	io.Writer
-	// Commit completes the output. A Stored file is as it was before until Commit succeeds.
-	Commit() error
-	// Abort discards what can be discarded. After Commit it does nothing, so it can be deferred.
-	Abort()
-}
-
-// The failures of a name that leads to the wrong kind of thing.
-var (
-	ErrFolder = errors.New("is a folder; expected a file")
-	ErrFile   = errors.New("is a file; expected a folder")
-)
 
 // IsStdout reports whether a name stands for the caller's standard output.
 // The other functions of this package do not know that writer, so callers test for it first.
@@ -71,9 +43,9 @@ func IsStream(name string) bool {
 }
 
 // Resolve returns where the name of a file leads. It creates and opens nothing.
-func Resolve(name string) (File, error) {
-	if s3store.IsURL(name) {
-		return resolveObject(name)
+func Resolve(ctx context.Context, name string) (File, error) {
+	if IsURL(name) {
+		return resolveObject(ctx, name)
 	}
 	if err := checkNoURL(name, pathOrS3); err != nil {
 		return nil, err
@@ -83,7 +55,7 @@ func Resolve(name string) (File, error) {
 	}
 	info, err := os.Stat(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, atomicfile.WriteError(name, err)
+		return nil, writeError(name, err)
 	}
 	path := followLinks(name)
 	if _, base := filepath.Split(path); base == "" || info != nil && info.IsDir() {
@@ -97,16 +69,16 @@ func Check(ctx context.Context, name string) error {
 	if IsStdout(name) {
 		return nil
 	}
-	file, err := Resolve(name)
+	file, err := Resolve(ctx, name)
 	if err != nil {
 		return err
 	}
 	return file.Check(ctx)
 }
 
-// Write writes a file with what fill writes. If that fails, a Stored file stays as it was.
+// Write writes a file with what fill writes. If that fails, an earlier file stays as it was.
 func Write(ctx context.Context, name string, fill func(io.Writer) error) error {
-	file, err := Resolve(name)
+	file, err := Resolve(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -118,5 +90,39 @@ func Write(ctx context.Context, name string, fill func(io.Writer) error) error {
 	if err := fill(w); err != nil {
 		return err
 	}
-	return w.Commit()
+	_, err = w.Commit()
+	return err
 }
+
+// A regularFile is the path of a file on a file system. Its last element is not a link.
+type regularFile string
+
+func (f regularFile) Check(context.Context) error {
+	// The folders that are missing are made only with the file, so try the nearest that exists.
+	folder := parentOf(string(f))
+	for isMissing(folder) && folder != parentOf(folder) {
+		folder = parentOf(folder)
+	}
+	trial, err := createIn(folder, string(f))
+	if err == nil {
+		trial.Abort()
+	}
+	return err
+}
+
+func (f regularFile) Create(context.Context) (Writer, error) { return CreateLocal(string(f)) }
+
+func (f regularFile) Inspect(_ context.Context, look func(*io.SectionReader) error) error {
+	file, err := os.Open(string(f))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return look(io.NewSectionReader(file, 0, info.Size()))
+}
+
+func (f regularFile) Remove(context.Context) error { return unlessMissing(os.Remove(string(f))) }

@@ -1,11 +1,9 @@
-// Package atomicfile writes files that appear under their final name only when whole and synced.
-package atomicfile
+package store
 
 import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,8 +18,9 @@ const (
 	flushEvery = 1 << 20
 )
 
-// A File is being written, without a name or under a temporary one.
-type File struct {
+// An atomicFile is being written. Where the system allows it, it has no name until Commit, so that
+// a process that is killed leaves nothing behind. Elsewhere it has a temporary one.
+type atomicFile struct {
 	temp *os.File
 	// tempName is the name from which Commit renames the file. An unnamed file gets it only then.
 	tempName string
@@ -31,35 +30,29 @@ type File struct {
 	flushed  int64
 }
 
-// Create starts a file that Commit will put at path. If it replaces a file, it gets that one's mode.
-func Create(path string) (*File, error) { return CreateIn(folderOf(path), path) }
-
-// folderOf is filepath.Dir without the cleaning, which would be wrong where ".." follows a link.
-func folderOf(path string) string {
-	folder, _ := filepath.Split(path)
-	return folder + "."
+// CreateLocal starts a file that Commit will put at path, and makes the folders on the way.
+// If it replaces a file, it gets that one's mode.
+func CreateLocal(path string) (Writer, error) {
+	if err := makeFolders(parentOf(path)); err != nil {
+		return nil, writeError(path, err)
+	}
+	return createIn(parentOf(path), path)
 }
 
-// CreateIn is Create with the temporary file in tempDir, which must be on path's file system.
-func CreateIn(tempDir, path string) (*File, error) {
-	name := newTempName(tempDir)
-	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, modeFor(path))
-	if err != nil {
-		return nil, WriteError(path, err)
+// createIn starts a file in tempDir, which must be on path's file system.
+func createIn(tempDir, path string) (Writer, error) {
+	f := &atomicFile{tempName: newTempName(tempDir), path: path}
+	var err error
+	f.temp, err = openUnnamed(tempDir, modeFor(path))
+	f.unnamed = err == nil
+	if !f.unnamed {
+		f.temp, err = os.OpenFile(f.tempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, modeFor(path))
 	}
-	CopyMode(name, path)
-	return &File{temp: temp, tempName: name, path: path}, nil
-}
-
-// CreateUnnamed is Create for a folder that no later run clears of temporary files. Where the system
-// allows it, the file has no name until Commit, so that a process that is killed leaves nothing behind.
-func CreateUnnamed(path string) (*File, error) {
-	temp, err := openUnnamed(folderOf(path), modeFor(path))
 	if err != nil {
-		return Create(path)
+		return nil, writeError(path, err)
 	}
-	CopyMode(temp.Name(), path)
-	return &File{temp: temp, tempName: newTempName(folderOf(path)), unnamed: true, path: path}, nil
+	CopyMode(f.temp.Name(), path)
+	return f, nil
 }
 
 func newTempName(dir string) string {
@@ -92,54 +85,49 @@ func IsTemp(name string) bool {
 }
 
 // Write appends to the file.
-func (f *File) Write(p []byte) (int, error) {
+func (f *atomicFile) Write(p []byte) (int, error) {
 	n, err := f.temp.Write(p)
 	f.written += int64(n)
 	if f.written-f.flushed >= flushEvery {
 		startFlush(f.temp, f.flushed, f.written-f.flushed)
 		f.flushed = f.written
 	}
-	return n, WriteError(f.path, err)
+	return n, writeError(f.path, err)
 }
 
 // Commit syncs the file and renames it into place. On failure an earlier file at the path is unharmed.
-func (f *File) Commit() error {
+func (f *atomicFile) Commit() (tag string, err error) {
 	defer f.Abort()
+	return "", writeError(f.path, f.putInPlace())
+}
+
+func (f *atomicFile) putInPlace() error {
 	if err := f.temp.Sync(); err != nil {
-		return WriteError(f.path, err)
+		return err
 	}
 	if f.unnamed {
 		if err := link(f.temp, f.tempName); err != nil {
-			return WriteError(f.path, err)
+			return err
 		}
 	}
 	if err := f.temp.Close(); err != nil {
-		return WriteError(f.path, err)
+		return err
+	}
+	// A table's folder is made only now, because readers fail on an empty one.
+	if err := os.MkdirAll(parentOf(f.path), 0o777); err != nil {
+		return err
 	}
 	if err := os.Rename(f.tempName, f.path); err != nil {
-		return WriteError(f.path, err)
+		return err
 	}
-	SyncDir(folderOf(f.path))
+	SyncDir(parentOf(f.path))
 	return nil
 }
 
 // Abort discards the file. After Commit it does nothing, so it can be deferred.
-func (f *File) Abort() {
+func (f *atomicFile) Abort() {
 	_ = f.temp.Close()
 	_ = os.Remove(f.tempName)
-}
-
-// Write puts what fill writes at path, or nothing if it fails.
-func Write(path string, fill func(io.Writer) error) error {
-	f, err := Create(path)
-	if err != nil {
-		return err
-	}
-	defer f.Abort()
-	if err := fill(f); err != nil {
-		return err
-	}
-	return f.Commit()
 }
 
 // SyncDir makes the renames and removals in a folder durable. Some systems cannot sync a folder,
@@ -151,9 +139,9 @@ func SyncDir(path string) {
 	}
 }
 
-// WriteError words a failure to write the file at path. It leaves out the system call and
+// writeError words a failure to write the file at path. It leaves out the system call and
 // the name that the call was given, which may be a temporary one. For nil it returns nil.
-func WriteError(path string, err error) error {
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -1,11 +1,14 @@
 //go:build !unix
 
-package destination
+package store
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 )
+
+func copyOwner(string, fs.FileInfo) {}
 
 // descriptorAt finds none, because only Unix gives descriptors names.
 func descriptorAt(string) (int, bool) { return 0, false }

@@ -1,4 +1,4 @@
-package atomicfile
+package store
 
 import (
 	"errors"
@@ -16,7 +16,7 @@ func TestAFailedWriteLeavesTheEarlierFileAndNothingElse(t *testing.T) {
 		err  error
 		want string
 	}{{"first", nil, "first"}, {"second", failure, "first"}, {"third", nil, "third"}} {
-		err := Write(path, func(w io.Writer) error {
+		err := Write(t.Context(), path, func(w io.Writer) error {
 			_, err := io.WriteString(w, step.text)
 			return errors.Join(err, step.err)
 		})

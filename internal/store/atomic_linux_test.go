@@ -1,4 +1,4 @@
-package atomicfile
+package store
 
 import (
 	"errors"
@@ -28,7 +28,7 @@ func TestAnUnnamedFileLeavesNothingUntilItIsCommitted(t *testing.T) {
 			t.Errorf("the file is %v and holds %q, the folder holds %v; want only %q", info, got, entries, want)
 		}
 	}
-	f, err := CreateUnnamed(path)
+	f, err := CreateLocal(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestAnUnnamedFileLeavesNothingUntilItIsCommitted(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect("old")
-	if err := f.Commit(); err != nil {
+	if _, err := f.Commit(); err != nil {
 		t.Fatal(err)
 	}
 	expect("new")

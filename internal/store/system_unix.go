@@ -1,14 +1,25 @@
 //go:build unix
 
-package destination
+package store
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
+
+// copyOwner sets the group and the owner one at a time, since most users may change only the group.
+func copyOwner(path string, from fs.FileInfo) {
+	const unchanged = -1
+	if stat, ok := from.Sys().(*syscall.Stat_t); ok {
+		_ = os.Chown(path, unchanged, int(stat.Gid))
+		_ = os.Chown(path, int(stat.Uid), unchanged)
+	}
+}
 
 // descriptorAt returns N for /dev/fd/N, under any name of that folder such as /proc/self/fd.
 func descriptorAt(path string) (int, bool) {

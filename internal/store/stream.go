@@ -1,11 +1,11 @@
-package destination
+package store
 
 import (
 	"context"
+	"io"
+	"io/fs"
 	"os"
 	"time"
-
-	"github.com/boardmill/boardmill/internal/atomicfile"
 )
 
 // A stream is a pipe, a device, or a descriptor that the process already has open.
@@ -41,8 +41,13 @@ func streamAt(name string) (stream, bool) {
 // Check does not open the stream, since closing a pipe again would end its reader's input.
 func (s stream) Check(context.Context) error {
 	_, err := os.Stat(s.name)
-	return atomicfile.WriteError(s.name, err)
+	return writeError(s.name, err)
 }
+
+// Inspect finds no content: a stream has none that could be lost.
+func (s stream) Inspect(context.Context, func(*io.SectionReader) error) error { return fs.ErrNotExist }
+
+func (s stream) Remove(context.Context) error { return nil }
 
 // Create waits until a named pipe has a reader, or until the context ends.
 func (s stream) Create(ctx context.Context) (Writer, error) {
@@ -67,7 +72,7 @@ func (s stream) Create(ctx context.Context) (Writer, error) {
 		return nil, ctx.Err()
 	case r := <-opened:
 		if r.err != nil {
-			return nil, atomicfile.WriteError(s.name, r.err)
+			return nil, writeError(s.name, r.err)
 		}
 		// The deadline ends a write to a named pipe whose reader has stopped reading.
 		stop := context.AfterFunc(ctx, func() { _ = r.file.SetWriteDeadline(time.Now()) })
@@ -87,13 +92,13 @@ type streamWriter struct {
 
 func (w *streamWriter) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p)
-	return n, atomicfile.WriteError(w.name, err)
+	return n, writeError(w.name, err)
 }
 
 // Stat lets a caller recognise the file behind a descriptor.
 func (w *streamWriter) Stat() (os.FileInfo, error) { return w.file.Stat() }
 
-func (w *streamWriter) Commit() error { return atomicfile.WriteError(w.name, w.release()) }
+func (w *streamWriter) Commit() (tag string, err error) { return "", writeError(w.name, w.release()) }
 
 // Abort can only close the stream: what was written has gone.
-func (w *streamWriter) Abort() { _ = w.Commit() }
+func (w *streamWriter) Abort() { _ = w.release() }

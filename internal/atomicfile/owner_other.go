@@ -1,7 +1,0 @@
-//go:build !unix
-
-package atomicfile
-
-import "io/fs"
-
-func copyOwner(string, fs.FileInfo) {}
