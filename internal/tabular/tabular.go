@@ -22,10 +22,11 @@ type Kind uint8
 // The kinds of value.
 const (
 	Null   Kind = iota // no text
-	String             // also any field of CSV, a date in ISO form, and bytes that are no text, in hex
+	String             // also any field of CSV, and a date in ISO form
 	Number             // as JSON writes it, or NaN, Infinity or -Infinity
 	Bool               // true or false
 	Nested             // a list or an object, as JSON
+	Bytes              // as they are stored, which need not be text; they are shown in hex
 )
 
 // A Value is one column of one row.
@@ -42,6 +43,8 @@ type Batch struct {
 	Columns [][]Value
 	// Records tells where each row of a table that is text lies. It is empty for a binary table.
 	Records []Record
+	// Leaves has a Leaf for each of the Schema's, if the request was Exact. They share no memory with their Part.
+	Leaves []Leaf
 
 	// text holds the values that are stored nowhere else. When it grows, earlier values keep the old array.
 	text []byte
@@ -101,6 +104,8 @@ type Table struct {
 	Columns []Column
 	// Labels is the file's metadata. Only Parquet has any.
 	Labels map[string]string
+	// Schema has the exact types of the columns. It is nil for any format but Parquet.
+	Schema *Schema
 	Groups []Group
 	// Parts cuts a group into parts. Nothing follows an error.
 	Parts func(group int, r Request) iter.Seq2[Part, error]
@@ -129,6 +134,8 @@ type Request struct {
 	Columns []int
 	// A part has at most Rows rows. A column of it takes about Bytes, unless a single row takes more.
 	Rows, Bytes int
+	// Exact also asks for all columns as they are stored, if the table has a Schema.
+	Exact bool
 }
 
 // A Part is consecutive rows. Any goroutine may use it, while its table's file is open.

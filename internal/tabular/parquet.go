@@ -1,0 +1,631 @@
+package tabular
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// Parquet stores a table as its leaves: the columns that have no children. A row of a leaf is one or more entries, each
+// with two levels. The definition level counts the things around the entry that are there, though they might have been
+// null or empty. The repetition level is the depth of the list that the entry continues, or 0 if it starts a row.
+//
+// parquet-go decodes the pages of each leaf in order, while the parts are cut. A part only refers to spans of those pages,
+// and its Load turns them into values. parquet_schema.go has the tree of columns, parquet_labels.go what Arrow and pandas
+// add to it, and parquet_value.go the text of a value.
+
+// valueWeight is about the memory of a loaded value, besides its bytes.
+const valueWeight = 8
+
+// maxRowWeight is the most memory that one row of a leaf may take. It is above any board as a list of numbers.
+const maxRowWeight = 1 << 30
+
+var errLeafRows = errors.New("a column whose rows are not those of its row group")
+
+type parquetFile struct {
+	*parquet.File
+	source  *watchedFile
+	schema  *Schema
+	columns []*parquetNode
+}
+
+// OpenParquet reads the footer of a Parquet file. Here and in the table's parts, a failure
+// of r is returned as it is, and any other error is an [*Error].
+func OpenParquet(r io.ReaderAt, size int64) (_ *Table, err error) {
+	f := &parquetFile{source: &watchedFile{ReaderAt: r}}
+	defer f.explain(&err)
+	f.File, err = parquet.OpenFile(f.source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, errors.New("no Parquet footer that can be decoded")
+	}
+	t := &Table{Format: "Parquet", Labels: map[string]string{}, Parts: f.parts}
+	for _, label := range f.Metadata().KeyValueMetadata {
+		t.Labels[label.Key] = label.Value
+	}
+	if err := f.readSchema(t.Labels); err != nil {
+		return nil, err
+	}
+	t.Schema = f.schema
+	if t.Groups, err = f.groups(); err != nil {
+		return nil, err
+	}
+	first := slices.IndexFunc(t.Groups, func(g Group) bool { return g.Rows > 0 })
+	for _, node := range f.columns {
+		t.Columns = append(t.Columns, Column{Name: node.path, RowBytes: f.rowBytes(node, first)})
+	}
+	return t, nil
+}
+
+// A watchedFile keeps a failure to read, which parquet-go reports just as it does damage.
+type watchedFile struct {
+	io.ReaderAt
+	failure atomic.Pointer[error]
+}
+
+func (w *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 {
+		return 0, io.ErrUnexpectedEOF
+	}
+	n, err := w.ReaderAt.ReadAt(p, offset)
+	if err != nil && !errors.Is(err, io.EOF) {
+		failure := err
+		w.failure.Store(&failure)
+	}
+	return n, err
+}
+
+// explain is deferred wherever parquet-go is called, which can panic on a damaged file.
+// It gives an error the form that OpenParquet promises.
+func (f *parquetFile) explain(err *error) {
+	if recover() != nil {
+		*err = errors.New("data that cannot be decoded")
+	}
+	if _, isExplained := errors.AsType[*Error](*err); *err == nil || isExplained {
+		return
+	}
+	if failure := f.source.failure.Load(); failure != nil {
+		*err = *failure
+		return
+	}
+	*err = errorf(Damaged, "%v; expected a whole Parquet file", *err)
+}
+
+func (f *parquetFile) groups() ([]Group, error) {
+	var groups []Group
+	var offset, rows int64
+	for _, g := range f.Metadata().RowGroups {
+		if len(g.Columns) == 0 || g.NumRows < 0 || g.NumRows > math.MaxInt64-rows {
+			return nil, errors.New("a row group that does not fit the schema")
+		}
+		rows += g.NumRows
+		first := &g.Columns[0].MetaData
+		start := first.DataPageOffset
+		if first.DictionaryPageOffset > 0 {
+			start = min(start, first.DictionaryPageOffset)
+		}
+		offset = max(offset, min(start, f.Size()-1))
+		groups = append(groups, Group{Offset: offset, Rows: g.NumRows})
+	}
+	return groups, nil
+}
+
+// rowBytes returns the average size of a column's rows in a group, or 0 for the group -1.
+func (f *parquetFile) rowBytes(column *parquetNode, group int) (size int64) {
+	if group < 0 {
+		return 0
+	}
+	g := &f.Metadata().RowGroups[group]
+	for _, chunk := range g.Columns[column.firstLeaf:min(column.endLeaf, len(g.Columns))] {
+		size += chunk.MetaData.TotalUncompressedSize
+	}
+	return size / g.NumRows
+}
+
+func (f *parquetFile) parts(group int, r Request) iter.Seq2[Part, error] {
+	return func(yield func(Part, error) bool) {
+		var queues []*pageQueue
+		for _, leaf := range f.leavesOf(r) {
+			queue := &pageQueue{file: f, group: group, leaf: leaf}
+			defer queue.close()
+			queues = append(queues, queue)
+		}
+		for left := f.Metadata().RowGroups[group].NumRows; left > 0; {
+			part, err := f.nextPart(queues, r, int(min(left, int64(r.Rows))))
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			left -= int64(part.rows)
+			if !yield(part, nil) {
+				return
+			}
+		}
+	}
+}
+
+// leavesOf returns the indexes of the leaves that a request needs.
+func (f *parquetFile) leavesOf(r Request) (leaves []int) {
+	if r.Exact {
+		for leaf := range f.schema.Leaves {
+			leaves = append(leaves, leaf)
+		}
+		return leaves
+	}
+	for _, i := range r.Columns {
+		for leaf := f.columns[i].firstLeaf; leaf < f.columns[i].endLeaf; leaf++ {
+			leaves = append(leaves, leaf)
+		}
+	}
+	return leaves
+}
+
+// nextPart takes at most that many rows from each leaf, and no more than fit the request's bytes.
+func (f *parquetFile) nextPart(queues []*pageQueue, r Request, rows int) (_ *parquetPart, err error) {
+	defer f.explain(&err)
+	for _, queue := range queues {
+		if rows, err = queue.fill(rows, r.Bytes); err != nil {
+			return nil, err
+		}
+	}
+	part := &parquetPart{file: f, request: r, rows: rows, spans: make(map[int][]pageSpan, len(queues))}
+	for _, queue := range queues {
+		part.spans[queue.leaf] = queue.take(rows)
+	}
+	return part, nil
+}
+
+// storedValues are values as Parquet stores them: numbers are little-endian, but a boolean takes a byte.
+type storedValues struct {
+	data    []byte
+	width   int      // or 0 if that varies
+	offsets []uint32 // then of each value's start, and of the last one's end
+}
+
+func storedValuesOf(page parquet.Page, t *LeafType) storedValues {
+	values := page.Data()
+	data, offsets := values.Data()
+	if t.Physical == format.Boolean {
+		bits := data
+		data = make([]byte, 8*len(bits))
+		for i := range data {
+			data[i] = bits[i/8] >> (i % 8) & 1
+		}
+	}
+	return storedValues{data, t.storedWidth, offsets}
+}
+
+func (v *storedValues) at(i int) []byte {
+	if v.width > 0 {
+		return v.data[i*v.width : (i+1)*v.width : (i+1)*v.width]
+	}
+	return v.data[v.offsets[i]:v.offsets[i+1]:v.offsets[i+1]]
+}
+
+// A parquetPage is a decoded page of a leaf.
+type parquetPage struct {
+	*LeafType
+	owner parquet.Page // of the memory; it counts its users
+	// The levels are empty if they can only be 0.
+	repetitions, definitions []uint8
+	// An entry that is not null has the next of the values or, if there are indexes, the one at the next index.
+	values  storedValues
+	indexes []int32
+	// entryWeight is about the memory of an entry once it is loaded.
+	entryWeight int
+	categories  []byte // for Leaf.Categories
+}
+
+func (p *parquetPage) value(i int) []byte {
+	if p.indexes != nil {
+		i = int(p.indexes[i])
+	}
+	return p.values.at(i)
+}
+
+// A pageSpan is the entries of a page from one up to another. It is a user of the page.
+type pageSpan struct {
+	*parquetPage
+	from, to  int
+	nextValue int // the number of values before the entry from
+	rows      int // that start in the span
+}
+
+// A pageQueue holds the pages of a leaf in one row group that are decoded, and not yet in a part.
+type pageQueue struct {
+	file        *parquetFile
+	group, leaf int
+	pages       parquet.Pages // nil before the first page
+	entries     int64         // that have been read
+	hasEnded    bool
+	dictionary  parquetPage
+	spans       []pageSpan
+	// err is why the next page cannot be read. It is reported when the rows before it have been taken.
+	err error
+}
+
+func (q *pageQueue) close() {
+	for _, span := range q.spans {
+		parquet.Release(span.owner)
+	}
+	if q.pages != nil {
+		_ = q.pages.Close() // which only frees memory
+	}
+}
+
+// fill reads pages until it has that many whole rows, or about that weight, and returns the number of rows.
+func (q *pageQueue) fill(wanted, limit int) (int, error) {
+	// A list may go on in the next page, so it is known to be whole only when another starts or the leaf ends.
+	open := min(int(q.file.schema.Leaves[q.leaf].Repeated), 1)
+	rows, weight := 0, 0.0
+	for i := 0; rows-open < wanted && (rows <= open || weight < float64(limit)); i++ {
+		if weight > maxRowWeight && rows <= open {
+			return 0, errorf(TooLarge, "a row of more than 1 GiB; expected a smaller one")
+		}
+		if i == len(q.spans) && q.err == nil && !q.hasEnded {
+			q.err = q.add()
+		}
+		if i == len(q.spans) {
+			if q.hasEnded {
+				open = 0
+			}
+			break
+		}
+		span := &q.spans[i]
+		spanWeight := float64(span.to-span.from) * float64(span.entryWeight)
+		fitting := max(float64(limit)-weight, 0) / spanWeight * float64(span.rows)
+		rows += int(min(float64(span.rows), fitting+1+float64(open)))
+		weight += spanWeight
+	}
+	if rows <= open {
+		return 0, cmp.Or(q.err, errLeafRows)
+	}
+	return min(rows-open, wanted), nil
+}
+
+// add queues the next page, and notes whether it is the last.
+func (q *pageQueue) add() (err error) {
+	defer q.file.explain(&err)
+	g := &q.file.Metadata().RowGroups[q.group]
+	t := q.file.schema.Leaves[q.leaf]
+	var span pageSpan
+	total := g.NumRows
+	if t.index != nil {
+		span = q.nextIndexPage(t)
+	} else {
+		total = g.Columns[q.leaf].MetaData.NumValues
+		span, err = q.nextPage(t)
+	}
+	if err != nil {
+		return err
+	}
+	if q.entries == 0 && t.Repeated > 0 && span.repetitions[0] != 0 {
+		return errLeafRows
+	}
+	q.spans = append(q.spans, span)
+	q.entries += int64(span.to)
+	q.hasEnded = q.entries >= total
+	return nil
+}
+
+// nextPage returns all of the next page that has entries.
+func (q *pageQueue) nextPage(t *LeafType) (pageSpan, error) {
+	if q.pages == nil {
+		if q.file.mayHaveWideDeltas(q.group, q.leaf) {
+			return pageSpan{}, errorf(Unsupported, "the column %q, which DuckDB may have encoded in deltas of 33 bits; "+
+				"expected at most 32, so write the file without PARQUET_VERSION V2", t.name)
+		}
+		q.pages = q.file.RowGroups()[q.group].ColumnChunks()[q.leaf].Pages()
+	}
+	decoded, err := q.pages.ReadPage()
+	for err == nil && decoded.NumValues() == 0 {
+		parquet.Release(decoded)
+		decoded, err = q.pages.ReadPage()
+	}
+	if errors.Is(err, io.EOF) {
+		return pageSpan{}, errLeafRows
+	} else if err != nil {
+		return pageSpan{}, err
+	}
+	entries := int(decoded.NumValues())
+	page := parquetPage{LeafType: t}
+	if dictionary := decoded.Dictionary(); dictionary == nil {
+		page.values = storedValuesOf(decoded, t)
+		page.entryWeight = valueWeight + len(page.values.data)/entries
+	} else {
+		if q.dictionary.LeafType == nil {
+			q.dictionary = dictionaryPage(dictionary, t)
+		}
+		page = q.dictionary
+		indexes := decoded.Data()
+		page.indexes = indexes.Int32()
+	}
+	page.owner, page.categories = decoded, q.dictionary.categories
+	page.repetitions, page.definitions = decoded.RepetitionLevels(), decoded.DefinitionLevels()
+	return pageSpan{parquetPage: &page, to: entries, rows: int(decoded.NumRows())}, nil
+}
+
+// dictionaryPage returns what the pages with indexes into a dictionary have in common.
+func dictionaryPage(dictionary parquet.Dictionary, t *LeafType) parquetPage {
+	page := parquetPage{LeafType: t, values: storedValuesOf(dictionary.Page(), t), entryWeight: valueWeight}
+	for i := range dictionary.Len() {
+		value := page.values.at(i)
+		page.entryWeight = max(page.entryWeight, valueWeight+len(value))
+		if t.IsCategory {
+			page.categories = t.appendPlain(page.categories, value)
+		}
+	}
+	return page
+}
+
+// mayHaveWideDeltas reports whether a leaf may have the deltas of 33 bits that DuckDB writes of 32-bit integers which lie
+// far apart. parquet-go decodes them to wrong numbers and does not show a page's encoding, so the statistics have to tell.
+func (f *parquetFile) mayHaveWideDeltas(group, leaf int) bool {
+	meta := &f.Metadata().RowGroups[group].Columns[leaf].MetaData
+	isDelta := meta.Type == format.Int32 && slices.Contains(meta.Encoding, format.DeltaBinaryPacked)
+	if !isDelta || !strings.HasPrefix(f.Metadata().CreatedBy, "DuckDB") {
+		return false
+	}
+	low, high := meta.Statistics.MinValue, meta.Statistics.MaxValue
+	if len(low) != 4 || len(high) != 4 {
+		return meta.Statistics.NullCount < meta.NumValues
+	}
+	spread := signedOf(high) - signedOf(low)
+	return spread < 0 || spread > math.MaxInt32
+}
+
+// nextIndexPage makes the next page of a pandas RangeIndex, which the file only describes.
+func (q *pageQueue) nextIndexPage(t *LeafType) pageSpan {
+	const pageRows = 1 << 16
+	groups := q.file.Metadata().RowGroups
+	first := q.entries
+	for _, g := range groups[:q.group] {
+		first += g.NumRows
+	}
+	rows := int(min(groups[q.group].NumRows-q.entries, pageRows))
+	page := &parquetPage{LeafType: t, definitions: bytes.Repeat([]byte{1}, rows), entryWeight: valueWeight + t.Width}
+	page.values.width = t.Width
+	for row := range int64(rows) {
+		page.values.data = binary.LittleEndian.AppendUint64(page.values.data, uint64(t.index.Start+(first+row)*t.index.Step))
+	}
+	return pageSpan{parquetPage: page, to: rows, rows: rows}
+}
+
+// take removes that many whole rows.
+func (q *pageQueue) take(rows int) (taken []pageSpan) {
+	for len(q.spans) > 0 {
+		first := &q.spans[0]
+		if first.rows <= rows {
+			rows -= first.rows
+			taken = append(taken, *first)
+			q.spans[0] = pageSpan{}
+			q.spans = q.spans[1:]
+			continue
+		}
+		if head := first.cut(rows); head.to > head.from {
+			parquet.Retain(head.owner)
+			taken = append(taken, head)
+		}
+		break
+	}
+	return taken
+}
+
+// cut removes and returns all before the span's row of that index.
+func (s *pageSpan) cut(rows int) pageSpan {
+	end := s.from + rows
+	if s.Repeated > 0 {
+		end = s.from - 1
+		for range rows + 1 {
+			end += 1 + bytes.IndexByte(s.repetitions[end+1:], 0)
+		}
+	}
+	head := *s
+	head.to, head.rows = end, rows
+	s.from, s.rows = end, s.rows-rows
+	s.nextValue += head.valueCount()
+	return head
+}
+
+func (s *pageSpan) valueCount() int {
+	if s.Defined == 0 {
+		return s.to - s.from
+	}
+	return bytes.Count(s.definitions[s.from:s.to], []byte{s.Defined})
+}
+
+// A parquetPart has the spans of each leaf that its request needs.
+type parquetPart struct {
+	file    *parquetFile
+	request Request
+	rows    int
+	spans   map[int][]pageSpan
+}
+
+func (p *parquetPart) Rows() int { return p.rows }
+
+func (p *parquetPart) Release() {
+	for _, spans := range p.spans {
+		for _, span := range spans {
+			parquet.Release(span.owner)
+		}
+	}
+	p.spans = nil
+}
+
+func (p *parquetPart) Load(b *Batch) (err error) {
+	defer p.file.explain(&err)
+	b.reset(len(p.request.Columns))
+	for i, column := range p.request.Columns {
+		node := p.file.columns[column]
+		values := slices.Grow(b.Columns[i], p.rows)
+		if node.leaf != nil && node.leaf.Repeated == 0 {
+			b.Columns[i] = appendFlat(values, p.spans[node.firstLeaf], b)
+		} else {
+			b.Columns[i] = p.appendNested(values, node, b)
+		}
+	}
+	if p.request.Exact {
+		b.Leaves = slices.Grow(b.Leaves[:0], len(p.spans))[:len(p.spans)]
+		for leaf := range b.Leaves {
+			b.Leaves[leaf].fill(p.spans[leaf])
+		}
+	}
+	b.Rows = p.rows
+	return nil
+}
+
+// appendFlat appends the values of a leaf that is in no list.
+func appendFlat(values []Value, spans []pageSpan, b *Batch) []Value {
+	for _, s := range spans {
+		next := s.nextValue
+		for entry := s.from; entry < s.to; entry++ {
+			switch {
+			case s.Defined > 0 && s.definitions[entry] != s.Defined:
+				values = append(values, Value{})
+				continue
+			case s.appendText == nil:
+				values = append(values, Value{Text: s.value(next), Kind: s.kind})
+			default:
+				start := len(b.text)
+				b.text = s.appendText(b.text, s.value(next))
+				values = append(values, b.valueFrom(start, s.kind))
+			}
+			next++
+		}
+	}
+	return values
+}
+
+// appendNested appends the values of a list or a map, as JSON.
+func (p *parquetPart) appendNested(values []Value, column *parquetNode, b *Batch) []Value {
+	a := assembler{firstLeaf: column.firstLeaf}
+	for leaf := column.firstLeaf; leaf < column.endLeaf; leaf++ {
+		a.cursors = append(a.cursors, leafCursor{p.spans[leaf][0], p.spans[leaf][1:]})
+	}
+	for range p.rows {
+		if a.cursors[0].definition() < column.present() {
+			a.skip(column)
+			values = append(values, Value{})
+			continue
+		}
+		start := len(b.text)
+		b.text = a.appendNode(b.text, column)
+		values = append(values, b.valueFrom(start, Nested))
+	}
+	return values
+}
+
+// A leafCursor is at the first entry of a span, which is empty after the last.
+type leafCursor struct {
+	pageSpan
+	rest []pageSpan
+}
+
+func (c *leafCursor) definition() uint8 { return c.definitions[c.from] }
+
+// continues reports whether the entry is a further element of the list with that repetition level.
+func (c *leafCursor) continues(level uint8) bool {
+	return c.from < c.to && c.repetitions[c.from] == level
+}
+
+func (c *leafCursor) advance() {
+	if c.definition() == c.Defined {
+		c.nextValue++
+	}
+	if c.from++; c.from == c.to && len(c.rest) > 0 {
+		c.pageSpan, c.rest = c.rest[0], c.rest[1:]
+	}
+}
+
+// An assembler puts the rows of a nested column together from its leaves. The first leaf below a node tells the node's shape.
+type assembler struct {
+	firstLeaf int
+	cursors   []leafCursor
+	scratch   []byte
+}
+
+// skip passes a null or an empty list, for which each leaf below has one entry.
+func (a *assembler) skip(n *parquetNode) {
+	for leaf := n.firstLeaf; leaf < n.endLeaf; leaf++ {
+		a.cursors[leaf-a.firstLeaf].advance()
+	}
+}
+
+func (a *assembler) appendNode(dst []byte, n *parquetNode) []byte {
+	first := &a.cursors[n.firstLeaf-a.firstLeaf]
+	switch isAbsent := first.definition() < n.defined; {
+	case isAbsent && n.repetition == format.Repeated:
+		a.skip(n)
+		return append(dst, "[]"...)
+	case isAbsent:
+		a.skip(n)
+		return append(dst, "null"...)
+	case n.repetition != format.Repeated:
+		return a.appendPresent(dst, n, first)
+	}
+	dst = a.appendPresent(append(dst, '['), n, first)
+	for first.continues(n.repeated) {
+		dst = a.appendPresent(append(dst, ','), n, first)
+	}
+	return append(dst, ']')
+}
+
+// appendPresent appends one instance of a node.
+func (a *assembler) appendPresent(dst []byte, n *parquetNode, first *leafCursor) []byte {
+	switch {
+	case n.leaf != nil:
+		text := first.value(first.nextValue)
+		first.advance()
+		if n.leaf.appendText != nil {
+			a.scratch = n.leaf.appendText(a.scratch[:0], text)
+			text = a.scratch
+		}
+		return Value{Text: text, Kind: n.leaf.kind}.appendChecked(dst)
+	case n.isWrapper:
+		return a.appendNode(dst, n.children[0])
+	}
+	separator := byte('{')
+	for _, child := range n.children {
+		dst = AppendQuoted(append(dst, separator), []byte(child.name))
+		dst = a.appendNode(append(dst, ':'), child)
+		separator = ','
+	}
+	return append(dst, '}')
+}
+
+// A Leaf holds consecutive rows of a leaf of a Schema, as they are stored.
+type Leaf struct {
+	// The levels are empty if they can only be 0.
+	Repetitions, Definitions []uint8
+	// Values is in Parquet's plain encoding, but a boolean takes a byte.
+	Values []byte
+	// Categories has, in the same encoding, all values of a category in their order, whether they occur or not.
+	// It is shared and must not be changed.
+	Categories []byte
+}
+
+func (l *Leaf) fill(spans []pageSpan) {
+	*l = Leaf{Repetitions: l.Repetitions[:0], Definitions: l.Definitions[:0], Values: l.Values[:0]}
+	for _, s := range spans {
+		if s.Repeated > 0 {
+			l.Repetitions = append(l.Repetitions, s.repetitions[s.from:s.to]...)
+		}
+		if s.Defined > 0 {
+			l.Definitions = append(l.Definitions, s.definitions[s.from:s.to]...)
+		}
+		for i := range s.valueCount() {
+			l.Values = s.appendPlain(l.Values, s.value(s.nextValue+i))
+		}
+		l.Categories = s.categories
+	}
+}

@@ -1,0 +1,203 @@
+package tabular
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+const (
+	// maxDecimalDigits keeps a damaged schema from asking for a huge power of ten. Arrow's decimals have at most 76.
+	maxDecimalDigits = 100
+	secondsPerDay    = 24 * 60 * 60
+	// julianEpoch is the Julian day of 1970-01-01.
+	julianEpoch = 2440588
+
+	clockLayout = "15:04:05.999999999"
+	localLayout = time.DateOnly + "T" + clockLayout
+)
+
+var unitNames = map[time.Duration]string{time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
+
+// interpret sets how a leaf's values become text, and returns the name of their type.
+// A logical type that does not fit the physical one is ignored.
+func (t *LeafType) interpret(e *format.SchemaElement, note arrowNote) string {
+	t.kind = String
+	isInt := t.Physical == format.Int32 || t.Physical == format.Int64
+	switch logical := logicalType(e).(type) {
+	case *format.NullType:
+		return "null"
+	case *format.StringType, *format.EnumType, *format.JsonType:
+		if t.Physical == format.ByteArray {
+			return "string"
+		}
+	case *format.UUIDType:
+		if t.Width == len(uuid.UUID{}) {
+			t.appendText = func(dst, stored []byte) []byte { return append(dst, uuid.UUID(stored).String()...) }
+			return "uuid"
+		}
+	case *format.Float16Type:
+		if t.Width == 2 {
+			return t.asFloat()
+		}
+	case *format.DecimalType:
+		if 0 <= logical.Scale && logical.Scale <= logical.Precision && logical.Precision <= maxDecimalDigits {
+			return t.asDecimal(e, logical, isInt)
+		}
+	case nil:
+	default:
+		if isInt {
+			return t.asInteger(logical)
+		}
+	}
+	switch {
+	case isInt && note.durationUnit != "":
+		t.appendText = func(dst, stored []byte) []byte { return append(appendSigned(dst, stored), note.durationUnit...) }
+		return "duration[" + note.durationUnit + "]"
+	case isInt:
+		return t.asInteger(nil)
+	case t.Physical == format.Float || t.Physical == format.Double:
+		return t.asFloat()
+	case t.Physical == format.Boolean:
+		t.kind = Bool
+		t.appendText = func(dst, stored []byte) []byte { return strconv.AppendBool(dst, stored[0] != 0) }
+		return "bool"
+	case t.Physical == format.Int96:
+		t.appendText = appendInt96
+		return "timestamp[int96]"
+	case e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval && t.Width == 12:
+		t.appendText = appendInterval
+		return "interval"
+	}
+	t.kind = Bytes
+	if t.Width > 0 {
+		return fmt.Sprintf("bytes[%d]", t.Width)
+	}
+	return "bytes"
+}
+
+// asInteger is for all that is stored as an integer and is no decimal. The logical type may be nil.
+func (t *LeafType) asInteger(logical format.LogicalTypeValue) string {
+	bits := 8 * t.Width
+	switch logical := logical.(type) {
+	case *format.DateType:
+		t.appendText = func(dst, days []byte) []byte {
+			return time.Unix(signedOf(days)*secondsPerDay, 0).UTC().AppendFormat(dst, time.DateOnly)
+		}
+		return "date"
+	case *format.TimeType:
+		return "time[" + t.asTime(logical.Unit, clockLayout) + "]"
+	case *format.TimestampType:
+		if logical.IsAdjustedToUTC {
+			return "timestamp[" + t.asTime(logical.Unit, time.RFC3339Nano) + ", UTC]"
+		}
+		return "timestamp[" + t.asTime(logical.Unit, localLayout) + "]"
+	case *format.IntType:
+		if bits = int(logical.BitWidth); !logical.IsSigned {
+			t.kind = Number
+			t.appendText = func(dst, stored []byte) []byte { return strconv.AppendUint(dst, unsignedOf(stored), 10) }
+			return fmt.Sprint("uint", bits)
+		}
+	}
+	t.kind, t.appendText = Number, appendSigned
+	return fmt.Sprint("int", bits)
+}
+
+// asTime returns the name of the unit.
+func (t *LeafType) asTime(unit format.TimeUnit, layout string) string {
+	tick := unit.Value.Duration()
+	perSecond := int64(time.Second / tick)
+	t.appendText = func(dst, stored []byte) []byte {
+		n := signedOf(stored)
+		return time.Unix(n/perSecond, n%perSecond*int64(tick)).UTC().AppendFormat(dst, layout)
+	}
+	return unitNames[tick]
+}
+
+func (t *LeafType) asFloat() string {
+	t.kind = Number
+	t.appendText = func(dst, stored []byte) []byte {
+		switch bits := unsignedOf(stored); len(stored) {
+		case 2:
+			return appendFloat(dst, halfOf(uint16(bits)), 32)
+		case 4:
+			return appendFloat(dst, float64(math.Float32frombits(uint32(bits))), 32)
+		default:
+			return appendFloat(dst, math.Float64frombits(bits), 64)
+		}
+	}
+	return fmt.Sprint("float", 8*t.Width)
+}
+
+// asDecimal is for decimals that are stored as integers, or else as big-endian bytes. That is up to the writer,
+// so the element and a Leaf get one form for all: the fewest bytes that hold the precision.
+func (t *LeafType) asDecimal(e *format.SchemaElement, logical *format.DecimalType, isInt bool) string {
+	power := func(n int32) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
+	unscaled := func(stored []byte) *big.Int {
+		if isInt {
+			return big.NewInt(signedOf(stored))
+		}
+		n := new(big.Int).SetBytes(stored)
+		if len(stored) > 0 && int8(stored[0]) < 0 {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(stored))))
+		}
+		return n
+	}
+	divisor := power(logical.Scale)
+	t.appendText = func(dst, stored []byte) []byte {
+		return append(dst, new(big.Rat).SetFrac(unscaled(stored), divisor).FloatString(int(logical.Scale))...)
+	}
+	t.Physical, t.Width = format.FixedLenByteArray, power(logical.Precision).BitLen()/8+1
+	e.Type, e.TypeLength = thrift.New(t.Physical), thrift.New(int32(t.Width))
+	modulus := new(big.Int).Lsh(big.NewInt(1), uint(8*t.Width))
+	t.convert = func(stored []byte) []byte {
+		n := unscaled(stored)
+		return n.Mod(n, modulus).FillBytes(make([]byte, t.Width))
+	}
+	return fmt.Sprintf("decimal(%d, %d)", logical.Precision, logical.Scale)
+}
+
+func unsignedOf(stored []byte) uint64 {
+	switch len(stored) {
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(stored))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(stored))
+	}
+	return binary.LittleEndian.Uint64(stored)
+}
+
+func signedOf(stored []byte) int64 {
+	if len(stored) == 4 {
+		return int64(int32(binary.LittleEndian.Uint32(stored)))
+	}
+	return int64(binary.LittleEndian.Uint64(stored))
+}
+
+func appendSigned(dst, stored []byte) []byte {
+	n := signedOf(stored)
+	if uint64(n) < 10 { // as nearly all cells are
+		return append(dst, '0'+byte(n))
+	}
+	return strconv.AppendInt(dst, n, 10)
+}
+
+// appendInt96 writes the timestamp of Spark and Impala: nanoseconds, and then a Julian day.
+func appendInt96(dst, stored []byte) []byte {
+	days := signedOf(stored[8:]) - julianEpoch
+	return time.Unix(days*secondsPerDay, signedOf(stored[:8])).UTC().AppendFormat(dst, localLayout)
+}
+
+// appendInterval writes months, days and milliseconds in ISO form.
+func appendInterval(dst, stored []byte) []byte {
+	millis := unsignedOf(stored[8:])
+	return fmt.Appendf(dst, "P%dM%dDT%d.%03dS", unsignedOf(stored[:4]), unsignedOf(stored[4:8]), millis/1000, millis%1000)
+}
