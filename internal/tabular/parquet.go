@@ -574,10 +574,39 @@ func (a *assembler) appendNode(dst []byte, n *parquetNode) []byte {
 		return a.appendPresent(dst, n, first)
 	}
 	dst = a.appendPresent(append(dst, '['), n, first)
+	holdsCells := n.holdsIntegers()
 	for first.continues(n.repeated) {
+		if holdsCells {
+			dst = first.appendIntegers(dst)
+		}
 		dst = a.appendPresent(append(dst, ','), n, first)
 	}
 	return append(dst, ']')
+}
+
+// holdsIntegers reports whether the elements of a node that repeats are integers.
+func (n *parquetNode) holdsIntegers() bool {
+	if n.isWrapper && n.children[0].repetition != format.Repeated {
+		n = n.children[0]
+	}
+	return n.leaf != nil && n.leaf.kind == Number && (n.leaf.Physical == format.Int32 || n.leaf.Physical == format.Int64)
+}
+
+// appendIntegers is a shortcut for most of a list of cells. It appends the further elements
+// as long as they are not null and another follows in the span.
+func (c *leafCursor) appendIntegers(dst []byte) []byte {
+	page, entry, next := c.parquetPage, c.from, c.nextValue
+	repetitions, definitions := page.repetitions[:c.to], page.definitions[:c.to]
+	for ; entry+1 < len(repetitions) && repetitions[entry+1] == page.Repeated && definitions[entry] == page.Defined; entry++ {
+		if stored := page.value(next); unsignedOf(stored) < 10 {
+			dst = append(dst, ',', '0'+stored[0])
+		} else {
+			dst = page.appendText(append(dst, ','), stored)
+		}
+		next++
+	}
+	c.from, c.nextValue = entry, next
+	return dst
 }
 
 // appendPresent appends one instance of a node.

@@ -182,13 +182,7 @@ func signedOf(stored []byte) int64 {
 	return int64(binary.LittleEndian.Uint64(stored))
 }
 
-func appendSigned(dst, stored []byte) []byte {
-	n := signedOf(stored)
-	if uint64(n) < 10 { // as nearly all cells are
-		return append(dst, '0'+byte(n))
-	}
-	return strconv.AppendInt(dst, n, 10)
-}
+func appendSigned(dst, stored []byte) []byte { return strconv.AppendInt(dst, signedOf(stored), 10) }
 
 // appendInt96 writes the timestamp of Spark and Impala: nanoseconds, and then a Julian day.
 func appendInt96(dst, stored []byte) []byte {
