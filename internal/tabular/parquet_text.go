@@ -46,6 +46,8 @@ func AppendQuoted(dst, s []byte) []byte {
 // appendFloat appends the shortest text of a Number that gives the same float of so many bits again.
 func appendFloat(dst []byte, f float64, bits int) []byte {
 	switch size := math.Abs(f); {
+	case size >= 1 && size <= 9 && f == math.Trunc(f): // as cells are, and much quicker
+		return strconv.AppendInt(dst, int64(f), 10)
 	case math.IsInf(f, 1):
 		return append(dst, "Infinity"...)
 	case math.IsInf(f, -1):

@@ -45,6 +45,8 @@ type Batch struct {
 	Records []Record
 	// Leaves has a Leaf for each of the Schema's, if the request was Exact. They share no memory with their Part.
 	Leaves []Leaf
+	// UnknownKey, if not empty, is a key of a record in JSON that is none of the table's columns.
+	UnknownKey string
 
 	// text holds the values that are stored nowhere else. When it grows, earlier values keep the old array.
 	text []byte
@@ -60,6 +62,7 @@ func (b *Batch) reset(columns int) {
 		b.Columns[i] = b.Columns[i][:0]
 	}
 	b.Rows, b.Records, b.text = 0, b.Records[:0], b.text[:0]
+	b.UnknownKey = ""
 }
 
 // valueFrom returns what has been appended to b.text since it had that length.
@@ -72,6 +75,8 @@ type Record struct {
 	Start, End int
 	// Line is the number of line ends before Start.
 	Line int
+	// Fields is how many fields it has. The columns after them are null.
+	Fields int
 	// Fault, if not nil, says how the record breaks the syntax. Its values are then null.
 	Fault *Error
 }
@@ -117,6 +122,8 @@ type Column struct {
 	Name string
 	// RowBytes is about the size of a value, or 0 if that is not known.
 	RowBytes int64
+	// Unseen tells that this is a key of JSON that the caller expects, and that none of the first records has.
+	Unseen bool
 }
 
 // A Group is consecutive rows that can be read without those before them.

@@ -1,0 +1,73 @@
+package tabular
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+)
+
+func TestWorkbookIsReadAsExcelShowsIt(t *testing.T) {
+	content := readTestFile(t, "openpyxl.xlsx")
+	sheets, err := ReadWorkbook(bytes.NewReader(content), int64(len(content)))
+	if err != nil || len(sheets) != 2 {
+		t.Fatal(sheets, err)
+	}
+	const people = "name,day,at,code,sum\n\"Ash, \"\"Ann\"\"\",2024-03-05,2024-03-05T13:04:05,00042," + unsavedFormula + "\n\n\" Bo\",1999-12-31,,TRUE,"
+	if got := strings.TrimSpace(string(sheets[0].CSV)); got != people || sheets[0].Name != "People" {
+		t.Errorf("the sheet %s is\n%s\nwant\n%s", sheets[0].Name, got, people)
+	}
+	if got := string(sheets[1].CSV); got != "1,,\n1,2,3\n" {
+		t.Errorf("the second sheet is %q; want its rows equally wide", got)
+	}
+}
+
+func TestAnUnsavedFormulaIsAFault(t *testing.T) {
+	table, err := Open(bytes.NewReader(readTestFile(t, "openpyxl.xlsx")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := scanAll(t, table), `2:bad_record 4:" Bo","1999-12-31",null,"TRUE",null`; got != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+}
+
+// withSheet returns the test's workbook with a change to the XML of its first sheet.
+func withSheet(t *testing.T, change func(string) string) []byte {
+	content := readTestFile(t, "openpyxl.xlsx")
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil || !IsWorkbook(archive) {
+		t.Fatal("no workbook", err)
+	}
+	var changed bytes.Buffer
+	w := zip.NewWriter(&changed)
+	for _, f := range archive.File {
+		from, openErr := f.Open()
+		to, createErr := w.Create(f.Name)
+		part, readErr := io.ReadAll(from)
+		if f.Name == "xl/worksheets/sheet1.xml" {
+			part = []byte(change(string(part)))
+		}
+		_, writeErr := to.Write(part)
+		err = errors.Join(err, openErr, createErr, readErr, writeErr)
+	}
+	if err := errors.Join(err, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return changed.Bytes()
+}
+
+func TestDamagedAndAbsurdWorkbooksAreRefused(t *testing.T) {
+	for want, change := range map[string]func(string) string{
+		"unexpected EOF":        func(s string) string { return s[:strings.Index(s, `<row r="4"`)] },
+		"within Excel's limits": func(s string) string { return strings.Replace(s, `<row r="4"`, `<row r="99999999"`, 1) },
+		"200 times its size":    func(s string) string { return s + strings.Repeat(" ", smallPart) },
+	} {
+		content := withSheet(t, change)
+		if _, err := ReadWorkbook(bytes.NewReader(content), int64(len(content))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v; want %q", err, want)
+		}
+	}
+}
