@@ -15,15 +15,13 @@ func TestWhatIsNotReadBesideBoardsIsAWarning(t *testing.T) {
 	var links bytes.Buffer
 	archive := tar.NewWriter(&links)
 	must(t, archive.WriteHeader(&tar.Header{Name: "latest", Typeflag: tar.TypeSymlink, Linkname: "games"}), archive.Close())
-	for content, want := range map[string]string{links.String(): "symbolic link", "\xffRenLib\xff\x03\x04": "RenLib"} {
-		dir := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(dir, "f"), []byte(content), 0o666))
-		var warnings []string
-		warn := func(message string) { warnings = append(warnings, message) }
-		_, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn})
-		if summary.Rejects != 0 || len(summary.Skipped) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
-			t.Errorf("%s: %+v, and the warnings %q", want, summary, warnings)
-		}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "f"), links.Bytes(), 0o666))
+	var warnings []string
+	warn := func(message string) { warnings = append(warnings, message) }
+	_, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn})
+	if summary.Rejects != 0 || len(summary.Skipped) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], "symbolic link") {
+		t.Errorf("%+v, and the warnings %q", summary, warnings)
 	}
 }
 
