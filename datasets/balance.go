@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -75,7 +76,7 @@ func (c *config) addBalanced(ctx context.Context, from *config, split uint8) err
 	columns := append(slices.Clip(c.columns), solver.Column{Name: schema.Source, Type: solver.String})
 	for _, name := range from.splits[split].names {
 		path := filepath.Join(from.splits[split].root, name)
-		if err := tablescan.With(path, func(t tablescan.Reader) error { return tablescan.Scan(t, columns, copyRows) }); err != nil {
+		if err := table.Read(path, func(t *tabular.Table) error { return table.Scan(t, columns, "", copyRows) }); err != nil {
 			return err
 		}
 	}

@@ -81,6 +81,7 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 		stderr = bar
 		f.job.OnProgress = bar.Set
 	}
+	f.job.OnWarning = func(message string) { fmt.Fprintln(stderr, "warning:", terminal.Printable(message)) }
 	unknown := 0
 	f.job.OnReject = func(reject pipeline.Reject) {
 		unknown++

@@ -74,8 +74,11 @@ func (s *textStream) fill() error {
 	return err
 }
 
-// whole returns all of the stream to be read anywhere: a regular file in place, and anything else from memory.
+// whole returns all of the stream to be read anywhere: a section or a regular file in place, and anything else from memory.
 func (s *textStream) whole() (io.ReaderAt, int64, error) {
+	if section, ok := s.r.(*io.SectionReader); ok {
+		return section, section.Size(), nil
+	}
 	if file, ok := s.r.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return file, info.Size(), nil

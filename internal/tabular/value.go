@@ -7,6 +7,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Find returns the index of a name, in any letter case if it is not there as it is written, or -1.
@@ -91,4 +94,16 @@ func (v Value) AppendJSON(dst []byte) []byte {
 		}
 	}
 	return AppendQuoted(dst, v.Text)
+}
+
+// UTF8 returns text as it is if it is valid UTF-8, and otherwise reads it as Windows-1252, in which a spreadsheet most likely saved it.
+func UTF8(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	var decoded []byte
+	for _, c := range text {
+		decoded = utf8.AppendRune(decoded, charmap.Windows1252.DecodeByte(c))
+	}
+	return decoded
 }

@@ -2,13 +2,13 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/boardmill/boardmill/cmd/internal/draw"
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -94,22 +94,24 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 func readRow(at rowRef, p *solver.Puzzle) (values map[string]string, read schema.ReadOptions, err error) {
 	values = map[string]string{}
 	columns := append(slices.Clone(p.Columns), sourceColumn, recordColumn, boardColumn)
-	err = tablescan.With(at.path, func(t tablescan.Reader) error {
-		t = tablescan.Results(t, solver.Registry{p})
+	err = readResults(at.path, solver.Registry{p}, func(t *resultTable) error {
 		// A label that cannot be read costs at most the examples.
-		read, _ = schema.ParseReadOptions(t.Label(schema.OptionsLabel))
-		columns = slices.DeleteFunc(columns, func(c solver.Column) bool { return !slices.Contains(t.Names(), c.Name) })
-		rows := solver.NewBatch(columns)
-		if err := t.Start(columns, at.row); err != nil {
-			return err
-		}
-		if err := t.Read(rows, 1); err != nil {
-			return err
-		}
-		for i := range rows.Columns {
-			values[columns[i].Name] = string(rows.Columns[i].AppendText(nil, 0))
-		}
-		return nil
+		read, _ = schema.ParseReadOptions(t.Labels[schema.OptionsLabel])
+		columns = slices.DeleteFunc(columns, func(c solver.Column) bool { return !t.has(c) })
+		row := t.skipGroups(at.row)
+		return t.scan(columns, func(rows *solver.Batch) error {
+			if row >= int64(rows.Len()) {
+				row -= int64(rows.Len())
+				return nil
+			}
+			for i := range rows.Columns {
+				values[columns[i].Name] = string(rows.Columns[i].AppendText(nil, int(row)))
+			}
+			return errEnough
+		})
 	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
 	return values, read, err
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/page"
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -25,8 +24,8 @@ var rejectColumns = []solver.Column{
 	lineColumn,
 }
 
-func (r *rejectStats) addTable(ctx context.Context, t tablescan.Reader) error {
-	return tablescan.Scan(t, rejectColumns, func(rows *solver.Batch) error {
+func (r *rejectStats) addTable(ctx context.Context, t *resultTable) error {
+	return t.scan(rejectColumns, func(rows *solver.Batch) error {
 		code, message, source, line := &rows.Columns[0], &rows.Columns[1], &rows.Columns[2], &rows.Columns[3]
 		for row := range rows.Len() {
 			if r.codes.add(code.Bytes(row)) {

@@ -6,13 +6,10 @@ package report
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -40,7 +37,7 @@ func Read(ctx context.Context, path string, puzzles solver.Registry, progress fu
 	}
 	for _, file := range files {
 		progress(done, total)
-		if err := tablescan.With(file.path, func(t tablescan.Reader) error { return r.add(ctx, file.path, t) }); err != nil {
+		if err := readResults(file.path, puzzles, func(t *resultTable) error { return r.add(ctx, file.path, t) }); err != nil {
 			return nil, err
 		}
 		done += file.size
@@ -67,9 +64,8 @@ func (r *Report) Counts() (boards, rejected int64) {
 	return boards, r.rejects.rows
 }
 
-func (r *Report) add(ctx context.Context, path string, t tablescan.Reader) error {
-	t = tablescan.Results(t, r.puzzles)
-	if tablescan.HasAll(t, rejectColumns) {
+func (r *Report) add(ctx context.Context, path string, t *resultTable) error {
+	if t.has(rejectColumns...) {
 		return r.rejects.addTable(ctx, t)
 	}
 	p := r.puzzleOf(t)
@@ -88,22 +84,24 @@ func (r *Report) add(ctx context.Context, path string, t tablescan.Reader) error
 }
 
 // isEmptyResult reports whether a table is that of a run without boards, which has no puzzle's columns.
-func isEmptyResult(t tablescan.Reader) bool {
-	columns := []solver.Column{sourceColumn, recordColumn, lineColumn}
-	if len(t.Names()) == 0 {
-		return true
+func isEmptyResult(t *resultTable) bool {
+	noRows := func(rows *solver.Batch) error {
+		if rows.Len() > 0 {
+			return errEnough
+		}
+		return nil
 	}
-	return t.Start(columns, 0) == nil && errors.Is(t.Read(solver.NewBatch(columns), 1), io.EOF)
+	return len(t.Columns) == 0 || t.scan([]solver.Column{sourceColumn, recordColumn, lineColumn}, noRows) == nil
 }
 
 // puzzleOf returns a puzzle whose columns are all in the table, or nil. Of several it prefers the one
 // that the table's metadata names, and then the one with the most columns.
-func (r *Report) puzzleOf(t tablescan.Reader) (best *solver.Puzzle) {
+func (r *Report) puzzleOf(t *resultTable) (best *solver.Puzzle) {
 	for _, p := range r.puzzles {
-		if !tablescan.HasAll(t, p.Columns) {
+		if !t.has(p.Columns...) {
 			continue
 		}
-		if p.Name == t.Label(schema.PuzzleLabel) {
+		if p.Name == t.Labels[schema.PuzzleLabel] {
 			return p
 		}
 		if best == nil || len(p.Columns) > len(best.Columns) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/boardmill/boardmill/internal/page"
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -40,18 +39,18 @@ func newPuzzleStats(p *solver.Puzzle) *puzzleStats {
 	return &puzzleStats{puzzle: p, columns: make([]columnStats, len(p.Columns)), places: map[int][]int64{}}
 }
 
-func (s *puzzleStats) addTable(ctx context.Context, path string, t tablescan.Reader) error {
+func (s *puzzleStats) addTable(ctx context.Context, path string, t *resultTable) error {
 	columns := slices.Clone(s.puzzle.Columns)
 	own := len(columns)
 	var counters []*counter
 	for column, c := range map[*solver.Column]*counter{&sourceColumn: &s.sources, &splitColumn: &s.splits} {
-		if slices.Contains(t.Names(), column.Name) {
+		if t.has(*column) {
 			columns = append(columns, *column)
 			counters = append(counters, c)
 		}
 	}
 	var before int64 // rows of this table, in earlier batches
-	return tablescan.Scan(t, columns, func(rows *solver.Batch) error {
+	return t.scan(columns, func(rows *solver.Batch) error {
 		for i := range s.columns {
 			s.columns[i].add(&rows.Columns[i])
 		}

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/tablescan"
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -54,8 +55,8 @@ func readAnswerKey(ctx context.Context, puzzles solver.Registry, folder, split s
 			if split != "" && name != split {
 				continue
 			}
-			add := func(t tablescan.Reader) error { return k.addPart(ctx, t, solution{puzzle: p.Name, split: name}, known) }
-			if err := tablescan.With(filepath.Join(folder, p.Name, entry.Name()), add); err != nil {
+			add := func(t *tabular.Table) error { return k.addPart(ctx, t, solution{puzzle: p.Name, split: name}, known) }
+			if err := table.Read(filepath.Join(folder, p.Name, entry.Name()), add); err != nil {
 				return nil, err
 			}
 		}
@@ -73,7 +74,7 @@ func readAnswerKey(ctx context.Context, puzzles solver.Registry, folder, split s
 }
 
 // addPart adds the questions of one file, whose puzzle and split s has.
-func (k *answerKey) addPart(ctx context.Context, t tablescan.Reader, s solution, known map[solution]int32) error {
+func (k *answerKey) addPart(ctx context.Context, t *tabular.Table, s solution, known map[solution]int32) error {
 	columns := []solver.Column{
 		{Name: schema.ID, Type: solver.String}, {Name: schema.Answer, Type: solver.String}, {Name: schema.Level, Type: solver.Int32},
 	}
@@ -81,7 +82,7 @@ func (k *answerKey) addPart(ctx context.Context, t tablescan.Reader, s solution,
 	if !hasLevels {
 		columns = columns[:2]
 	}
-	return tablescan.Scan(t, columns, func(rows *solver.Batch) error {
+	return table.Scan(t, columns, "", func(rows *solver.Batch) error {
 		for row := range rows.Len() {
 			id, ok := parseID(string(rows.Columns[0].Bytes(row)))
 			if !ok {

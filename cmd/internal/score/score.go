@@ -5,11 +5,14 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
@@ -56,6 +59,8 @@ type scorer struct {
 	tally  tally
 	layout *table.Layout
 	writer table.Writer // nil without Rows
+	// hasText tells that some table has had a reply that is not empty.
+	hasText bool
 }
 
 // The columns of the table of grades.
@@ -105,22 +110,27 @@ func Run(ctx context.Context, job Job) (summary *Summary, err error) {
 	return s.tally.summary(), nil
 }
 
-// consume grades replies, which any goroutine may do. The function that it returns must be called in input order.
-func (s *scorer) consume(replies []reply) (commit func() error) {
+// consume grades replies in parallel, and then counts and writes them in order.
+func (s *scorer) consume(replies []reply) error {
 	grades := make([]grade, len(replies))
-	for i, r := range replies {
-		grades[i] = s.grade(r)
-	}
-	return func() error {
-		for i := range grades {
-			g := &grades[i]
-			if g.fault != "" && s.OnReject != nil {
-				s.OnReject(pipeline.Reject{Source: g.source, Line: g.line, Message: g.fault})
+	workers := min(max(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), 1), len(replies))
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker * len(replies) / workers; i < (worker+1)*len(replies)/workers; i++ {
+				grades[i] = s.grade(replies[i])
 			}
-			s.tally.add(g)
-		}
-		return s.write(grades)
+		})
 	}
+	group.Wait()
+	for i := range grades {
+		g := &grades[i]
+		if g.fault != "" && s.OnReject != nil {
+			s.OnReject(pipeline.Reject{Source: g.source, Line: g.line, Message: g.fault})
+		}
+		s.tally.add(g)
+	}
+	return s.write(grades)
 }
 
 func (s *scorer) grade(r reply) grade {

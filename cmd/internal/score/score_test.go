@@ -129,18 +129,21 @@ func TestEachLineIsAnsweredBeforeTheNextIsSent(t *testing.T) {
 	}()
 	defer func() { _ = requests.Close() }()
 	answers := bufio.NewReader(responses)
+	fmt.Fprintln(requests) // which tells that the input is lines, whichever comes first
 	for request, want := range map[string]bool{
 		`{"puzzle":"coin","answer":-1,"reply":"Answer: -1"}`: true,
 		`{"puzzle":"coin","answer":"1","reply":"-1"}`:        false,
 		`{"puzzle":"coin","answer":"1","reply":null}`:        false,
 		`{"puzzle":"chess","answer":"1","reply":"1"}`:        false,
 		`{"puzzle":`: false,
+		`# no JSON`:  false,
+		`{"puzzle":"coin","answer":"1","loss":NaN,"Reply":"` + strings.Repeat("So. ", 100_000) + `\nAnswer: 1"}`: true,
 	} {
 		fmt.Fprintln(requests, request)
 		line, err := answers.ReadBytes('\n')
 		var row struct{ Correct bool }
 		if err != nil || json.NewDecoder(bytes.NewReader(line)).Decode(&row) != nil || row.Correct != want {
-			t.Errorf("%s is answered with %s, %v", request, line, err)
+			t.Errorf("%.80s is answered with %s, %v", request, line, err)
 		}
 	}
 }
