@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
 
@@ -22,20 +21,21 @@ type File struct {
 // Files finds and opens the files of an input as Run does, for a caller that reads something else than boards from them.
 // It calls use in input order, and stops at the first error. A file that cannot be opened is an error too.
 func Files(ctx context.Context, in Input, use func(File) error) error {
-	r, err := newRunner(in, needs{}, contract.Use{})
+	r, err := newRunner(&Job{Input: in}, "", false)
 	if err != nil {
 		return err
 	}
-	files, err := r.files(ctx)
+	files, err := r.find(ctx)
 	if err != nil {
 		return err
 	}
+	r.watch(files)
 	for _, f := range files {
 		if err := useFile(ctx, f, use); err != nil {
 			return err
 		}
 	}
-	return nil
+	return input.CheckUnchanged(files, nil)
 }
 
 func useFile(ctx context.Context, f input.File, use func(File) error) error {

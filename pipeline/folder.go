@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
@@ -36,11 +34,24 @@ func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	if job.Force && !job.Append && areEmpty(ctx, files) {
+		// A command before a pipe may have failed, or a disk may not be mounted.
+		if _, err := store.Get(ctx, out, schema.Manifest); !errors.Is(err, fs.ErrNotExist) {
+			return Summary{Unwritten: true}, err
+		}
+	}
+	folderJob := folder.Job{
+		Setup: r.Setup, Files: files, PieceSize: job.PieceSize, Force: job.Force, Append: job.Append, Shard: folder.Shard(job.Shard),
+		OnWarning: job.OnWarning, OnProgress: job.OnProgress,
+	}
+	for _, path := range job.Paths {
+		folderJob.Paths = append(folderJob.Paths, filepath.ToSlash(path))
+	}
 	var outcome folder.Outcome
 	if job.Cluster != nil {
-		outcome, err = folder.Submit(ctx, out, r.folderJob(job, files), job.Cluster)
+		outcome, err = folder.Submit(ctx, out, folderJob, job.Cluster)
 	} else {
-		outcome, err = folder.Run(ctx, out, r.folderJob(job, files))
+		outcome, err = folder.Run(ctx, out, folderJob)
 	}
 	if err != nil {
 		return Summary{}, err
@@ -63,7 +74,7 @@ func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []
 	}
 	local, isLocal := out.(store.Local)
 	if !isLocal {
-		r.outputURLs = []string{job.Output}
+		r.willWrite(job.Output, true)
 		files, err := r.find(ctx)
 		return out, files, err
 	}
@@ -72,7 +83,8 @@ func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := r.findOutside(ctx, local)
+	r.willWrite(job.Output, true)
+	files, err := r.find(ctx)
 	if err != nil {
 		undo()
 		return nil, nil, err
@@ -85,47 +97,12 @@ func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []
 	return store.Local(path), files, err
 }
 
-func (r *runner) folderJob(job *Job, files []input.File) folder.Job {
-	j := folder.Job{
-		Puzzles: r.Puzzles, Files: files, PieceSize: job.PieceSize, Force: job.Force, Strict: r.Strict, Shard: folder.Shard(job.Shard),
-		Options: folder.Options{
-			Variant: r.Variant, PuzzleOptions: r.Options, Cells: r.Cells, Column: r.Column, Keep: r.Keep, WithBoard: job.WithBoard,
-			KeepAll: job.KeepAll, Include: r.Include, Exclude: r.Exclude, Salvage: r.Salvage,
-		},
-		Engine: r.engine, OnWarning: r.OnWarning, OnProgress: r.OnProgress,
-	}
-	if r.stated != nil {
-		j.Options.Puzzle = r.stated.Name
-	}
-	for _, path := range r.Paths {
-		j.Paths = append(j.Paths, filepath.ToSlash(path))
-	}
-	return j
-}
-
-// findOutside finds the inputs, and refuses any that is a part of the output.
-func (r *runner) findOutside(ctx context.Context, out store.Local) ([]input.File, error) {
-	own := existing(out.Path(schema.Manifest), out.Path(schema.RejectsTable), out.Path(schema.WorkFolder))
-	for _, p := range r.Puzzles {
-		own = append(own, existing(out.Path(p.Name))...)
-	}
-	files, err := r.find(ctx, append(existing(out.Path("")), own...)...)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range r.Paths {
-		if path != "-" && liesIn(path, own) {
-			return nil, fmt.Errorf("%s is both an input and a part of the output; expected an output of its own", path)
+// areEmpty reports whether no file has a single byte. It waits for the first one of a stream, and leaves it to be read.
+func areEmpty(ctx context.Context, files []input.File) bool {
+	for i := range files {
+		if files[i].Size > 0 || files[i].Size < 0 && !files[i].AwaitEnd(ctx) {
+			return false
 		}
 	}
-	return files, nil
-}
-
-// liesIn reports whether a file lies directly in one of the folders.
-func liesIn(path string, folders []fs.FileInfo) bool {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	parent, err := os.Stat(filepath.Dir(path))
-	return err == nil && slices.ContainsFunc(folders, func(folder fs.FileInfo) bool { return os.SameFile(parent, folder) })
+	return true
 }

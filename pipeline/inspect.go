@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 )
 
@@ -29,15 +28,16 @@ type Inspection struct {
 // Inspect looks at the start of each file of the input, and of each member of an archive, and solves nothing.
 // It calls report in input order, and stops at the first error that report returns.
 func Inspect(ctx context.Context, in Input, report func(Inspection) error) error {
-	r, err := newRunner(in, needs{}, contract.Use{})
+	r, err := newRunner(&Job{Input: in}, "", false)
 	if err != nil {
 		return err
 	}
-	files, err := r.files(ctx)
+	files, err := r.find(ctx)
 	if err != nil {
 		return err
 	}
-	return r.engine.Inspect(ctx, files, func(found engine.Finding) error { return report(inspectionOf(found)) })
+	r.watch(files)
+	return r.Engine.Inspect(ctx, files, func(found engine.Finding) error { return report(inspectionOf(found)) })
 }
 
 func inspectionOf(found engine.Finding) Inspection {

@@ -27,7 +27,8 @@ type Input struct {
 	// if there is one, and none of Exclude. A pattern without "/" matches a name, any other the path below the
 	// folder or archive in Paths; "**" stands for any number of folders. A file that is itself in Paths is always read.
 	Include, Exclude []string
-	// Outputs holds the files and folders that the caller writes, which are never read.
+	// Outputs holds the files and folders that the caller writes. They are never read: a folder or an
+	// empty file is left out, and any other file among the inputs is an error.
 	Outputs []string
 
 	// Puzzle names the puzzle of all boards. If it is empty, each file's is told from its start.
@@ -77,8 +78,11 @@ type Job struct {
 	// which holds the code of a rejected record. A result's column whose name is taken gets the prefix "boardmill_".
 	KeepAll bool
 
-	// Force lets a folder be used though it holds something else than this job's output.
+	// Force lets a file be replaced that is no earlier result, and a folder be used though it holds something else
+	// than this job's output. The rows of inputs that the job does not read are then removed. No input is ever replaced.
 	Force bool
+	// Append keeps a folder's rows of inputs that the job does not read. Only with Force are those of a changed input replaced.
+	Append bool
 	// PieceSize is about how many bytes of input go into one part of a folder; 256 MB if 0.
 	PieceSize int64
 	// Shard, if it is set, does only a share of a folder's pieces. A last run without it completes the folder.
@@ -104,6 +108,8 @@ type Summary struct {
 	Elapsed time.Duration
 	// RejectsPath is the file or folder that has the rejects, if any were stored.
 	RejectsPath string
+	// Unwritten tells that the output was left as it was, because no board was found to replace its rows.
+	Unwritten bool
 
 	// Pieces is the number of pieces of a folder, or of a shard's share of it. Earlier runs had done
 	// PiecesBefore of them and solved SolvedBefore boards; the counts above include theirs.

@@ -9,17 +9,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/internal/remedy"
-	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
 )
-
-// judgeFormat is the answers as the judge prints them, which only a stream can have.
-const judgeFormat table.Format = "judge"
 
 // Stream solves the input and hands the rows, with their Boards, to consume.
 func Stream(ctx context.Context, in Input, consume Consumer) (Summary, error) {
@@ -32,22 +27,19 @@ func StreamResults(ctx context.Context, in Input, consume Consumer) (Summary, er
 }
 
 func stream(ctx context.Context, in Input, keepBoards bool, consume Consumer) (Summary, error) {
-	r, err := newRunner(in, needs{boards: keepBoards}, contract.Use{})
+	r, err := newRunner(&Job{Input: in, WithBoard: keepBoards}, "", false)
 	if err != nil {
 		return Summary{}, err
 	}
 	return r.stream(ctx, consume)
 }
 
-func (r *runner) stream(ctx context.Context, consume engine.Consumer, outputs ...fs.FileInfo) (Summary, error) {
-	files, err := r.files(ctx, outputs...)
+func (r *runner) stream(ctx context.Context, consume engine.Consumer) (Summary, error) {
+	files, err := r.find(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := r.engine.Run(ctx, engine.Whole(files), consume); err != nil {
-		return Summary{}, err
-	}
-	return r.summary(r.tally), nil
+	return r.solve(ctx, files, consume)
 }
 
 // Run solves a job's input and writes its output.
@@ -58,22 +50,24 @@ func Run(ctx context.Context, job Job) (Summary, error) {
 		err := errors.New("the output is no folder; expected one, which shards and workers can share")
 		return Summary{}, remedy.With(remedy.Output, err)
 	}
+	if job.Append && !toFolder {
+		return Summary{}, remedy.With(remedy.Output, errors.New("the output is no folder; expected one to append to"))
+	}
 	format, err := job.format(toStream, toFolder)
 	if err != nil {
 		return Summary{}, err
 	}
-	need := needs{boards: job.WithBoard, original: output.KeepForm(format, job.KeepAll)}
-	r, err := newRunner(job.Input, need, job.use(format, toFolder))
+	r, err := newRunner(&job, format, toFolder)
 	if err != nil {
 		return Summary{}, err
 	}
 	switch {
 	case toStream:
-		return r.toStream(ctx, &job, format)
+		return r.toStream(ctx, &job)
 	case toFolder:
 		return r.toFolder(ctx, &job)
 	default:
-		return r.toFile(ctx, &job, format)
+		return r.toFile(ctx, &job)
 	}
 }
 
@@ -92,8 +86,8 @@ func (job *Job) format(toStream, toFolder bool) (table.Format, error) {
 	case !toStream:
 		return "", fmt.Errorf("the output %s has the extension %s; expected .parquet, .csv, .jsonl, "+
 			"or a folder (end its name with /)", job.Output, filepath.Ext(job.Output))
-	case asked == "" || asked == judgeFormat:
-		return judgeFormat, nil
+	case asked == "" || asked == output.JudgeFormat:
+		return output.JudgeFormat, nil
 	case asked == table.CSV || asked == table.JSONL || asked == table.Parquet:
 		return asked, nil
 	default:
@@ -101,28 +95,10 @@ func (job *Job) format(toStream, toFolder bool) (table.Format, error) {
 	}
 }
 
-// use returns what an output of that format needs of the puzzles.
-func (job *Job) use(format table.Format, toFolder bool) contract.Use {
-	if format == judgeFormat {
-		return contract.Use{Answers: true}
-	}
-	tables := job.tables(format)
-	use := tables.Use()
-	use.Folders = toFolder
-	return use
-}
-
-func (job *Job) tables(format table.Format) output.Tables {
-	read := schema.ReadOptions{
-		Puzzle: job.Puzzle, PuzzleOptions: job.Options, Cells: job.Cells, Column: job.Column, Keep: job.Keep, Salvage: job.Salvage,
-	}
-	return output.Tables{Read: read, Format: format, WithBoard: job.WithBoard, Keep: job.Keep, KeepAll: job.KeepAll}
-}
-
 // toStream writes to standard output, a pipe or a device. No rejects are stored beside those.
-func (r *runner) toStream(ctx context.Context, job *Job, format table.Format) (summary Summary, err error) {
+func (r *runner) toStream(ctx context.Context, job *Job) (summary Summary, err error) {
 	write := func(w io.Writer) error {
-		summary, err = r.toWriter(ctx, job, format, w)
+		summary, err = r.toWriter(ctx, job, w)
 		return err
 	}
 	switch {
@@ -136,22 +112,21 @@ func (r *runner) toStream(ctx context.Context, job *Job, format table.Format) (s
 	return summary, err
 }
 
-func (r *runner) toWriter(ctx context.Context, job *Job, format table.Format, w io.Writer) (Summary, error) {
+func (r *runner) toWriter(ctx context.Context, job *Job, w io.Writer) (Summary, error) {
 	// The stream may be redirected to a file that lies in a folder of inputs.
-	var outputs []fs.FileInfo
 	if file, ok := w.(interface{ Stat() (fs.FileInfo, error) }); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			outputs = append(outputs, info)
+			r.finder.Outputs = append(r.finder.Outputs, info)
 		}
 	}
-	if format == judgeFormat {
+	if r.Format == output.JudgeFormat {
 		if job.WithBoard || job.KeepAll || len(job.Keep) > 0 {
 			r.warn("the judge's output has no columns to add to; choose the format csv or jsonl, or a table as the output")
 		}
-		return r.stream(ctx, output.Judge(w), outputs...)
+		return r.stream(ctx, output.Judge(w))
 	}
-	out := &output.Table{Tables: job.tables(format), To: w, Mixed: format == table.JSONL, Puzzle: r.stated}
-	summary, err := r.stream(ctx, out.Consume, outputs...)
+	out := &output.Table{Tables: r.Tables(), To: w, Mixed: r.Format == table.JSONL, Puzzle: r.Stated}
+	summary, err := r.stream(ctx, out.Consume)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -159,12 +134,17 @@ func (r *runner) toWriter(ctx context.Context, job *Job, format table.Format, w 
 }
 
 // toFile writes one table, and its rejects beside it, on a file system or in S3.
-func (r *runner) toFile(ctx context.Context, job *Job, format table.Format) (Summary, error) {
+func (r *runner) toFile(ctx context.Context, job *Job) (Summary, error) {
 	to, err := store.Resolve(ctx, job.Output)
 	if err != nil {
 		return Summary{}, err
 	}
-	rejects, err := output.RejectsBeside(ctx, job.Output, job.tables(format))
+	content, err := table.ContentOf(ctx, to, r.Puzzles)
+	if err != nil {
+		return Summary{}, err
+	}
+	r.willWrite(job.Output, content != table.Foreign)
+	rejects, err := output.RejectsBeside(ctx, job.Output, r.Tables())
 	if err != nil {
 		return Summary{}, err
 	}
@@ -172,16 +152,17 @@ func (r *runner) toFile(ctx context.Context, job *Job, format table.Format) (Sum
 	if err != nil {
 		return Summary{}, err
 	}
-	outputs := []string{job.Output}
 	if !taken {
-		outputs = append(outputs, rejects.Name)
+		r.willWrite(rejects.Name, true)
 	}
-	r.outputURLs = outputs
-	files, err := r.files(ctx, existing(outputs...)...)
+	files, err := r.find(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	out, err := output.NewFile(ctx, to, rejects, job.tables(format), r.stated)
+	if err := content.CheckReplace(job.Output, job.Force); err != nil {
+		return Summary{}, err
+	}
+	out, err := output.NewFile(ctx, to, rejects, r.Tables(), r.Stated)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -189,13 +170,17 @@ func (r *runner) toFile(ctx context.Context, job *Job, format table.Format) (Sum
 	if taken {
 		r.warn("boardmill did not write %s as rejects, so it stays as it is, and a reject would end this run", rejects.Name)
 	}
-	if err := r.engine.Run(ctx, engine.Whole(files), out.Consume); err != nil {
+	summary, err := r.solve(ctx, files, out.Consume)
+	if err != nil {
 		return Summary{}, err
+	}
+	if summary.Solved() == 0 && content != table.Nothing {
+		summary.Unwritten = true
+		return summary, nil
 	}
 	if err := out.Commit(ctx); err != nil {
 		return Summary{}, err
 	}
-	summary := r.summary(r.tally)
 	if summary.Rejects > 0 {
 		summary.RejectsPath = rejects.Name
 	}

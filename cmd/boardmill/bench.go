@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/bench"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
@@ -102,4 +106,12 @@ func showSuiteProgress(cmd *cobra.Command, suite *bench.Suite) (stop func()) {
 		bar.Set(int64(done), int64(planned))
 	}
 	return func() { bar.Close() }
+}
+
+// checkSamplesOutput checks where samples are to go, which is never over a source of the benchmarks.
+func checkSamplesOutput(ctx context.Context, name string) error {
+	if slices.Contains([]string{".go", ".s", ".mod", ".sum", ".work"}, filepath.Ext(name)) {
+		return fmt.Errorf("the output %s is named as a source of Go; expected a name such as samples.txt", name)
+	}
+	return store.Check(ctx, name)
 }

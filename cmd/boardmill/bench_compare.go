@@ -39,7 +39,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 			if samples == "-" {
 				return errors.New("-o is standard output, where the verdicts go; expected a file")
 			}
-			if err := store.Check(cmd.Context(), samples); err != nil {
+			if err := checkSamplesOutput(cmd.Context(), samples); err != nil {
 				return err
 			}
 			options.Packages = packages

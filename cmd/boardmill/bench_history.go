@@ -102,7 +102,7 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 				summary, err = bench.Report(cmd.Context(), options, w)
 				return err
 			}
-			err := store.Check(cmd.Context(), output)
+			err := cli.CheckPage(cmd.Context(), output)
 			switch {
 			case err != nil:
 			case output == "":

@@ -24,7 +24,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 		Example: `  boardmill bench run --bench Solve/puzzle=omok ./bench
   boardmill bench run -o - | boardmill bench record --history history`,
 		RunE: func(cmd *cobra.Command, packages []string) error {
-			if err := store.Check(cmd.Context(), output); err != nil {
+			if err := checkSamplesOutput(cmd.Context(), output); err != nil {
 				return err
 			}
 			options.Packages = packages

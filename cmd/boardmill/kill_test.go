@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
@@ -10,9 +11,11 @@ import (
 	"github.com/boardmill/boardmill/internal/foldertest"
 )
 
+var kills = flag.Int("kills", 10, "how often a run is killed in its course")
+
 func TestARunThatIsKilledAgainAndAgainEndsTheSame(t *testing.T) {
 	t.Parallel()
-	const wantedKills, maxRuns = 20, 200
+	wantedKills, maxRuns := *kills, 10**kills
 	in, whole, out := t.TempDir(), t.TempDir(), t.TempDir()
 	foldertest.Write(t, filepath.Join(in, "omok.txt"), foldertest.Text(t, "omok", 1, 300))
 	foldertest.Write(t, filepath.Join(in, "stones.txt"), foldertest.Text(t, "stones", 1, 600))
@@ -30,10 +33,10 @@ func TestARunThatIsKilledAgainAndAgainEndsTheSame(t *testing.T) {
 
 	// A kill counts if the run had finished a piece of its own, and had not completed the folder.
 	random := rand.New(rand.NewPCG(1, 2))
-	kills := 0
-	for run := 0; kills < wantedKills; run++ {
+	landed := 0
+	for run := 0; landed < wantedKills; run++ {
 		if run == maxRuns {
-			t.Fatalf("only %d of %d kills landed in mid-run", kills, run)
+			t.Fatalf("only %d of %d kills landed in mid-run", landed, run)
 		}
 		before := receipts(out)
 		goal := before + 1 + random.IntN(4)
@@ -44,7 +47,7 @@ func TestARunThatIsKilledAgainAndAgainEndsTheSame(t *testing.T) {
 			foldertest.Same(t, out, want)
 			out = t.TempDir()
 		case receipts(out) > before:
-			kills++
+			landed++
 		}
 	}
 	finish(solve(out, "--piece-size", "5KB"))

@@ -45,7 +45,7 @@ counts, distributions, example boards, and rejects by cause.`,
 }
 
 func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
-	if err := store.Check(cmd.Context(), output); err != nil {
+	if err := cli.CheckPage(cmd.Context(), output); err != nil {
 		return err
 	}
 	stderr := cmd.ErrOrStderr()

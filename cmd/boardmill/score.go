@@ -2,10 +2,10 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +24,7 @@ const shownUnknown = 20
 type scoreFlags struct {
 	job            score.Job
 	format, output string
-	quiet          bool
+	quiet, force   bool
 }
 
 func scoreCommand() *cobra.Command {
@@ -46,6 +46,7 @@ answered at once, so that a training loop can use the command as its reward func
 	flags.StringVar(&f.job.Split, "split", "", "use only the split of this `NAME`, and expect a reply to all of it")
 	flags.StringVar(&f.format, "format", "text", "print the scores as text or json, or a row for each reply as jsonl")
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each reply to this `TABLE`: .parquet, .csv or .jsonl")
+	flags.BoolVar(&f.force, "force", false, "let -o replace a file that is no result")
 	cli.AddWorkersFlag(cmd, &f.job.Workers)
 	cli.AddQuietFlag(cmd, &f.quiet)
 	cli.Complete(cmd, "format", "text", "json", "jsonl")
@@ -105,19 +106,29 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 		err = run(nil)
 	case !isTable:
 		err = fmt.Errorf("-o %s; expected a name that ends in .parquet, .csv or .jsonl", f.output)
-	case isSameFile(f.output, f.job.Paths[0]):
-		err = fmt.Errorf("-o %s is the table of replies; expected another file", f.output)
 	default:
 		f.job.Format = format
-		err = store.Write(cmd.Context(), f.output, run)
+		if err = f.checkOutput(cmd.Context()); err == nil {
+			err = store.Write(cmd.Context(), f.output, run)
+		}
 	}
 	return summary, err
 }
 
-func isSameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+// checkOutput lets the rows replace nothing that is read, and without --force only an earlier result.
+func (f *scoreFlags) checkOutput(ctx context.Context) error {
+	if err := cli.CheckNotRead(f.output, f.job.Paths[0], f.job.Dataset); err != nil {
+		return err
+	}
+	file, err := store.Resolve(ctx, f.output)
+	if err != nil {
+		return err
+	}
+	content, err := table.ContentOf(ctx, file, f.job.Puzzles)
+	if err != nil {
+		return err
+	}
+	return content.CheckReplace(f.output, f.force)
 }
 
 func (f *scoreFlags) print(cmd *cobra.Command, summary *score.Summary) error {

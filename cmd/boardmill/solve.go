@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/pprof"
 
 	"github.com/spf13/cobra"
@@ -26,9 +27,10 @@ A board that cannot be solved is a reject: it is reported, the others are solved
 exit code is 1.
 
 An INPUT or the OUTPUT may also be s3://BUCKET/KEY. Run again on a folder, the same command
-does only what is missing.`,
+does only what is missing. No input is ever replaced, and without --force only an earlier result is.`,
 		Example: `  boardmill solve boards.txt
   boardmill solve corpus/ -o out
+  boardmill solve inbox/ -o out --append
   boardmill solve games.csv.gz --keep id --with-board -o games.parquet`,
 	}
 	flags := cli.AddSolveFlags(cmd, all.Puzzles())
@@ -37,8 +39,12 @@ does only what is missing.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := flags.Job(cmd, args)
 		job.Outputs = []string{*profile}
+		if *profile != "" && filepath.Clean(*profile) == filepath.Clean(job.Output) {
+			return fmt.Errorf("%s is both the output and the profile; expected a file for each", *profile)
+		}
 		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !store.IsStream(job.Output))
 		defer reporter.Close()
+		reporter.Partial = job.Shard.Count > 0
 		var summary pipeline.Summary
 		err := profiled(cmd.Context(), *profile, func() (err error) {
 			summary, err = pipeline.Run(cmd.Context(), job)

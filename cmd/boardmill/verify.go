@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -128,6 +129,14 @@ func (f *verifyFlags) check(cmd *cobra.Command) error {
 		return errors.New("-o -; expected a file, as the counterexample is printed anyway")
 	case len(f.commands) > 0 && f.variants.Name != "":
 		return errors.New("--against with --variant; expected one of them")
+	}
+	if err := cli.CheckNotRead(f.job.Output, "-"); err != nil {
+		return err
+	}
+	for word := range strings.FieldsSeq(strings.Join(f.commands, " ")) {
+		if f.job.Output != "" && filepath.Clean(word) == filepath.Clean(f.job.Output) {
+			return fmt.Errorf("%s is both a part of the program and the output; expected an output of its own", word)
+		}
 	}
 	return store.Check(cmd.Context(), f.job.Output)
 }

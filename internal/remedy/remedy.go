@@ -10,10 +10,12 @@ type Setting int
 // The settings that errors refer to.
 const (
 	Force Setting = iota + 1
+	Append
 	Format
 	Output
 	PieceSize
 	Puzzle
+	Replace
 	Rows
 	SplitBy
 	Keep

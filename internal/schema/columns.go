@@ -73,6 +73,6 @@ const (
 	VersionLabel = "boardmill.version"
 	PuzzleLabel  = "boardmill.puzzle"
 	VariantLabel = "boardmill.variant"
-	// OptionsLabel holds a [ReadOptions], and is left out if none was set.
+	// OptionsLabel holds a part of the [Options], and is left out if none was set.
 	OptionsLabel = "boardmill.options"
 )

@@ -6,6 +6,7 @@ package schema
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -39,6 +40,21 @@ const (
 	// DatasetStage is where a data set is built. It is hidden from readers, and named as temporary files are.
 	DatasetStage = ".boardmill-stage.tmp/"
 )
+
+var (
+	partName   = regexp.MustCompile(`(^|/)(part-\d{6}-\d{6}|[^/]+-\d{5})\.parquet$`)
+	recordName = regexp.MustCompile(`(^|/)(_manifest\.json|_dataset\.json|_pieces/(plan\.json|lock|\d{6}-\d{6}\.json|(scratch|leases)/.*))$`)
+)
+
+// IsPart reports whether a path ends as that of a part does, in the output of solve or in a data set.
+func IsPart(path string) bool {
+	return strings.HasSuffix(path, PartExtension) && partName.MatchString(path)
+}
+
+// IsRecord reports whether a path ends as that of a manifest does, or of a file in the WorkFolder.
+func IsRecord(path string) bool {
+	return (strings.HasSuffix(path, ".json") || strings.Contains(path, WorkFolder)) && recordName.MatchString(path)
+}
 
 // RejectsBeside returns where the rejects of a table in one file go: X.rejects.csv for X.csv.
 func RejectsBeside(table string) string {

@@ -2,64 +2,178 @@ package table
 
 import (
 	"bytes"
+	"context"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/internal/remedy"
+	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/solver"
 )
 
-// headSize is how much of a text table Wrote reads. It holds the first row of any table of rejects.
-const headSize = 1 << 20
+// A Content is what a new table would replace.
+type Content int
 
-// Wrote reports whether a file is a table that this package, in any version, has written with this
-// layout. It reads only a Parquet file's footer, a CSV file's header or the first line of JSON Lines.
-// An error is a failure to read; a damaged file is simply not such a table.
+// The kinds of Content.
+const (
+	Nothing Content = iota // no file, an empty one, or a stream
+	Result                 // see IsResult
+	Foreign                // anything else, and what may not be read
+)
+
+// ContentOf looks at what an output holds now.
+func ContentOf(ctx context.Context, output store.File, puzzles solver.Registry) (Content, error) {
+	content := Foreign
+	err := output.Inspect(ctx, func(file *io.SectionReader) error {
+		isResult, err := IsResult(file, puzzles)
+		if isResult {
+			content = Result
+		} else if file.Size() == 0 {
+			content = Nothing
+		}
+		return err
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Nothing, nil
+	case errors.Is(err, fs.ErrPermission):
+		return Foreign, output.Check(ctx)
+	}
+	return content, err
+}
+
+// CheckReplace refuses to replace the user's own file without force.
+func (c Content) CheckReplace(name string, force bool) error {
+	if c == Foreign && !force {
+		return remedy.With(remedy.Replace, fmt.Errorf("%s exists, and is no result of boardmill; expected a new name for the output", name))
+	}
+	return nil
+}
+
+// MaxHeader is how much of a text table is looked at for its first line.
+const MaxHeader = 1 << 20
+
+// IsResult reports whether a file is a table that boardmill, in any version, has written about boards:
+// solved ones, rejects, scores, or a part of a data set. A table of generated boards is none.
+// An error is a failure to read; a damaged file is simply no result.
+//
+// Parquet names its writer. A text table is told by its columns, so one to which a user has added a column is the user's.
+func IsResult(file *io.SectionReader, puzzles solver.Registry) (bool, error) {
+	columns, format, err := columnsOf(file)
+	switch {
+	case format == Parquet:
+		return len(columns) > 0 && !slices.Equal(columns, []string{schema.Board, schema.Kind}), err
+	case file.Size() == int64(len(strings.Join(columns, ","))+1):
+		// A run without boards writes a header that has no puzzle's columns.
+		return areResults(columns, append(slices.Clip(puzzles), &solver.Puzzle{})), err
+	default:
+		return areResults(columns, puzzles), err
+	}
+}
+
+// StartsResult is IsResult for the first line of a text.
+func StartsResult(line []byte, puzzles solver.Registry) bool {
+	if !bytes.Contains(line, []byte(schema.Record)) && !bytes.Contains(line, []byte(schema.Extracted)) {
+		return false // which spares most files the parsing
+	}
+	columns, _ := textColumns(line)
+	return areResults(columns, puzzles)
+}
+
+// Wrote reports whether a file is a table that boardmill has written with this layout.
 func (l *Layout) Wrote(file *io.SectionReader) (bool, error) {
-	if l.Format == Parquet {
-		r := &watchedReader{file: file}
-		matches := l.matchesParquet(r, file.Size())
-		return matches, r.err
-	}
-	head := make([]byte, min(file.Size(), headSize))
-	if n, err := file.ReadAt(head, 0); n < len(head) {
-		return false, err
-	}
-	if l.Format == CSV {
-		return bytes.HasPrefix(head, l.csvHeader()), nil
-	}
-	line, _, _ := bytes.Cut(head, []byte{'\n'})
-	return l.matchesJSON(line), nil
+	columns, format, err := columnsOf(file)
+	return format == l.Format && slices.Equal(columns, l.names()), err
 }
 
-// matchesJSON reports whether a line is an object of just the layout's columns, without blanks.
-func (l *Layout) matchesJSON(line []byte) bool {
-	var values map[string]json.RawMessage
-	if json.Unmarshal(line, &values) != nil {
-		return false
+// scoreColumns are those of a table of graded replies.
+var scoreColumns = []string{schema.ID, schema.Puzzle, schema.Level, schema.Answer, schema.Extracted, schema.Correct}
+
+// areResults reports whether the columns are those of rejects, of scores, or of a puzzle's solved boards.
+func areResults(columns []string, puzzles solver.Registry) bool {
+	if slices.Equal(columns, (&Layout{Sourced: true, Columns: RejectColumns}).names()) || slices.Equal(columns, scoreColumns) {
+		return true
 	}
-	var want []byte
-	for i, name := range l.names() {
-		want = append(want, jsonStyle.before(i, name)...)
-		want = append(want, values[name]...)
+	// Only a table that was given back whole has columns of the user's before the results.
+	whole := len(columns) > 0 && plainName(columns[len(columns)-1]) == schema.Reject
+	var names []string
+	for _, column := range columns {
+		if name := plainName(column); name != schema.Board && name != schema.Reject && !strings.HasPrefix(name, schema.KeptPrefix) {
+			names = append(names, name)
+		}
 	}
-	return string(line)+"\n" == string(want)+jsonStyle.rowEnd
+	return slices.ContainsFunc(puzzles, func(p *solver.Puzzle) bool {
+		want := []string{schema.Source, schema.Record, schema.Line}
+		for _, column := range p.Columns {
+			want = append(want, column.Name)
+		}
+		before := len(names) - len(want)
+		return (before == 0 || before > 0 && whole) && slices.Equal(names[before:], want)
+	})
 }
 
-func (l *Layout) matchesParquet(r io.ReaderAt, size int64) (matches bool) {
-	// The Parquet library can panic on a damaged file, for which the result stays false.
+// plainName returns a result's column without the prefixes that keep it apart from the user's.
+func plainName(column string) string {
+	for strings.HasPrefix(column, schema.TakenPrefix) {
+		column = column[len(schema.TakenPrefix):]
+	}
+	return column
+}
+
+// columnsOf returns the names of a table's columns, or none if boardmill cannot have written it.
+func columnsOf(file *io.SectionReader) ([]string, Format, error) {
+	r := &watchedReader{file: file}
+	magic := make([]byte, len("PAR1"))
+	if _, _ = r.ReadAt(magic, 0); string(magic) == "PAR1" {
+		columns := parquetColumns(r, file.Size())
+		return columns, Parquet, r.err
+	}
+	head := make([]byte, min(file.Size(), MaxHeader))
+	n, _ := r.ReadAt(head, 0)
+	line, _, _ := bytes.Cut(head[:n], []byte{'\n'})
+	columns, format := textColumns(line)
+	return columns, format, r.err
+}
+
+// textColumns reads a CSV header, or the keys of an object of JSON.
+func textColumns(line []byte) (columns []string, format Format) {
+	if !bytes.HasPrefix(line, []byte("{")) {
+		columns, _ = csv.NewReader(bytes.NewReader(line)).Read()
+		return columns, CSV
+	}
+	object := json.NewDecoder(bytes.NewReader(line))
+	for _, err := object.Token(); object.More(); {
+		key, _ := object.Token()
+		name, isKey := key.(string)
+		if err != nil || !isKey || object.Decode(new(json.RawMessage)) != nil {
+			return nil, JSONL
+		}
+		columns = append(columns, name)
+	}
+	return columns, JSONL
+}
+
+func parquetColumns(r io.ReaderAt, size int64) (columns []string) {
+	// The Parquet library can panic on a damaged file, which then has no columns.
 	defer func() { _ = recover() }()
 	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
-		return false
-	}
 	// A tool that rewrites a file may keep its labels, but puts its own name in CreatedBy.
-	footer := file.Metadata()
-	hasName := func(element format.SchemaElement, name string) bool { return element.Name == name }
-	return strings.HasPrefix(footer.CreatedBy, createdBy) && slices.EqualFunc(footer.Schema[1:], l.names(), hasName)
+	if err != nil || !strings.HasPrefix(file.Metadata().CreatedBy, createdBy) {
+		return nil
+	}
+	for _, element := range file.Metadata().Schema[1:] {
+		columns = append(columns, element.Name)
+	}
+	return columns
 }
 
 // A watchedReader keeps a failure to read, which the Parquet library reports just as it does damage.

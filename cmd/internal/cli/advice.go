@@ -14,6 +14,8 @@ import (
 // advice says, for each setting that a library's error can refer to, which flag sets it and how that helps.
 var advice = map[remedy.Setting]struct{ flag, text string }{
 	remedy.Force:     {"force", "--force uses it anyway, and removes only boardmill's own files"},
+	remedy.Append:    {"append", "--append keeps them, --force removes them"},
+	remedy.Replace:   {"force", "--force replaces what is there"},
 	remedy.Format:    {"format", "see --format"},
 	remedy.Output:    {"output", "choose it with -o"},
 	remedy.PieceSize: {"piece-size", "see --piece-size"},

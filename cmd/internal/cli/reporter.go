@@ -16,6 +16,9 @@ const shownRejects = 20
 
 // A Reporter shows a run's progress, rejects, warnings and summary on standard error.
 type Reporter struct {
+	// Partial tells that the run does only a share of a job, which need not have boards.
+	Partial bool
+
 	stderr  io.Writer
 	bar     *terminal.Bar // nil if there is none
 	quiet   bool
@@ -83,15 +86,23 @@ func (r *Reporter) Close() {
 }
 
 // Finish prints the closing summary, which names the output unless that is "" or "-".
-// It returns ErrFindings if there were rejects.
+// It returns ErrFindings if there were rejects, or no boards at all.
 func (r *Reporter) Finish(s pipeline.Summary, output string) error {
 	r.Close()
+	noBoards := s.Solved() == 0 && !r.Partial
+	switch {
+	case s.Unwritten:
+		r.Warn("found no board, so " + output + " stays as it was")
+		output = ""
+	case noBoards:
+		r.Warn("found no board")
+	}
 	if !r.quiet {
 		for _, line := range summaryLines(s, output) {
 			fmt.Fprintln(r.stderr, terminal.Printable(line))
 		}
 	}
-	if s.Rejects > 0 {
+	if s.Rejects > 0 || noBoards {
 		return ErrFindings
 	}
 	return nil

@@ -24,7 +24,9 @@ func AddSolveFlags(cmd *cobra.Command, puzzles solver.Registry) *SolveFlags {
 	flags.BoolVar(&f.job.WithBoard, "with-board", false, "add the column board, with each board's text")
 	flags.BoolVar(&f.job.KeepAll, "keep-all", false, "give the input table back: every row and column, then the results")
 	flags.BoolVar(&f.input.Strict, "strict", false, "stop at the first reject, with exit code 2")
-	flags.BoolVar(&f.job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
+	flags.BoolVar(&f.job.Force, "force", false,
+		"replace a file that is no result; in a folder, remove the rows that this run does not give")
+	flags.BoolVar(&f.job.Append, "append", false, "keep a folder's rows of inputs that are gone or not named, and add the new ones")
 	flags.Var((*byteSize)(&f.job.PieceSize), "piece-size", "about how much input goes into one part of a folder (default 256MB)")
 	Complete(cmd, "format", "judge", "csv", "jsonl", "parquet")
 	Complete(cmd, "variant", VariantNames(puzzles)...)

@@ -91,12 +91,12 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 
 // readRow returns, as text by name, a row's result and what its table has of its source, record
 // and board, and the options that made the table.
-func readRow(at rowRef, p *solver.Puzzle) (values map[string]string, read schema.ReadOptions, err error) {
+func readRow(at rowRef, p *solver.Puzzle) (values map[string]string, read schema.Options, err error) {
 	values = map[string]string{}
 	columns := append(slices.Clone(p.Columns), sourceColumn, recordColumn, boardColumn)
 	err = readResults(at.path, solver.Registry{p}, func(t *resultTable) error {
 		// A label that cannot be read costs at most the examples.
-		read, _ = schema.ParseReadOptions(t.Labels[schema.OptionsLabel])
+		read, _ = schema.ParseOptions(t.Labels[schema.OptionsLabel])
 		columns = slices.DeleteFunc(columns, func(c solver.Column) bool { return !t.has(c) })
 		row := t.skipGroups(at.row)
 		return t.scan(columns, func(rows *solver.Batch) error {

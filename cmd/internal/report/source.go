@@ -19,7 +19,7 @@ import (
 var errNotFound = errors.New("the board is not in its source")
 
 // findInSource reads a row's board again, if its source is still there and gives the same result.
-func findInSource(ctx context.Context, p *solver.Puzzle, read schema.ReadOptions, row map[string]string) (solver.Board, error) {
+func findInSource(ctx context.Context, p *solver.Puzzle, read schema.Options, row map[string]string) (solver.Board, error) {
 	found, err := readAgain(ctx, p, read, row)
 	// CSV, JSON Lines and older tables record no options, but may have a column of the same name, such as the rule.
 	if shown := optionsOf(p, row); err != nil && len(shown) > 0 {
@@ -29,7 +29,7 @@ func findInSource(ctx context.Context, p *solver.Puzzle, read schema.ReadOptions
 	return found, err
 }
 
-func readAgain(ctx context.Context, p *solver.Puzzle, read schema.ReadOptions, row map[string]string) (found solver.Board, err error) {
+func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row map[string]string) (found solver.Board, err error) {
 	source := row[sourceColumn.Name]
 	path, ok := fileOf(source)
 	if !ok {
@@ -76,7 +76,7 @@ func optionsOf(p *solver.Puzzle, values map[string]string) solver.Options {
 }
 
 // cellsOf leaves out the user's words for the cells of other puzzles.
-func cellsOf(p *solver.Puzzle, read schema.ReadOptions) map[string]string {
+func cellsOf(p *solver.Puzzle, read schema.Options) map[string]string {
 	cells := maps.Clone(read.Cells)
 	format, isGrid := p.Format.(*grid.Format)
 	maps.DeleteFunc(cells, func(_, symbol string) bool { return !isGrid || !format.IsSymbol(symbol) })

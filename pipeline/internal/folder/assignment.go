@@ -3,24 +3,21 @@ package folder
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"sync"
 
-	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
-	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/output"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
+	"github.com/boardmill/boardmill/pipeline/internal/setup"
 )
 
 // An assignment is what a Worker keeps of an order from one task to the next.
 type assignment struct {
 	id     string
 	folder Folder
-	config engine.Config
 
 	mu     sync.Mutex
 	tasks  *[stages][]task
@@ -41,41 +38,41 @@ func (w *Worker) newAssignment(ctx context.Context, o *Order) (*assignment, erro
 	if err != nil {
 		return nil, err
 	}
-	a.config, err = w.engineConfig(f.plan.Options, o.Strict)
+	s, err := setup.New(setup.Settings{
+		Puzzles: w.Puzzles, Options: f.plan.Options, Format: table.Parquet, Folder: true, Strict: o.Strict, Workers: w.Workers,
+	})
 	if err != nil {
 		return nil, err
 	}
 	// The submitter has looked for foreign files, so Force spares the workers from refusing them again.
-	f.Job = Job{Puzzles: w.Puzzles, Options: f.plan.Options, Force: true, Engine: engine.New(a.config)}
+	f.Job = Job{Setup: s, Force: true, Version: w.Version}
 	f.receipts = make([]*receipt, len(f.pieces))
 	for _, in := range f.plan.Inputs {
-		f.files = append(f.files, in.file(o.Dir, input.Filter{Include: f.Options.Include, Exclude: f.Options.Exclude}))
+		f.files = append(f.files, in.file(o.Dir, s.Filter()))
 	}
 	return a, new(input.Finder).OpenObjects(ctx, f.files)
 }
 
-func (w *Worker) engineConfig(options Options, strict bool) (engine.Config, error) {
-	tables := options.tables()
-	use := tables.Use()
-	use.Folders = true
-	use.Variant = options.Variant
-	config := engine.Config{
-		Settings: detect.Settings{
-			Puzzles: w.Puzzles,
-			Options: options.PuzzleOptions,
-			Cells:   options.Cells,
-			Columns: records.Columns{Board: options.Column, Keep: options.Keep},
-		},
-		Variant: options.Variant, KeepBoards: options.WithBoard, Strict: strict, Salvage: options.Salvage, Workers: w.Workers,
-		KeepAll:     output.KeepForm(table.Parquet, options.KeepAll),
-		CheckPuzzle: contract.NewChecker(use).Check,
+// file returns a planned input, for a worker whose names are relative to dir. One in S3 cannot be opened yet.
+func (in Input) file(dir string, filter input.Filter) input.File {
+	if in.Gone || in.Stamp == "" {
+		return input.File{Name: in.Name}
 	}
-	if options.Puzzle == "" {
-		return config, nil
+	if in.Stamp == input.DanglingStamp {
+		return input.DanglingLink(in.Name)
 	}
-	var err error
-	config.Stated, err = w.Puzzles.Find(options.Puzzle)
-	return config, err
+	f := input.File{
+		Name: in.Name, Path: in.Name, Size: in.Size, Stamp: in.Stamp, Changed: in.Changed, Named: in.Named, Below: in.Below, Filter: filter,
+	}
+	if store.IsURL(in.Name) {
+		return f
+	}
+	path := filepath.FromSlash(in.Name)
+	if !filepath.IsAbs(path) {
+		path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
+	}
+	f.Path = filepath.ToSlash(filepath.Clean(path))
+	return f.At(path)
 }
 
 // load reads the plan, which must be the order's.
@@ -87,8 +84,8 @@ func (f *Folder) load(ctx context.Context, o *Order) error {
 	if p == nil {
 		return fmt.Errorf("no plan in %s; expected a folder that this worker shares with the submitter", o.Folder)
 	}
-	if p.Format != Format {
-		return fmt.Errorf("%s has the format %d; expected workers of the submitter's version", o.Folder, p.Format)
+	if p.Format > appendedFormat {
+		return fmt.Errorf("the folder %s: %w", o.Folder, errReplanned)
 	}
 	f.plan = *p
 	f.pieces, err = p.pieces()
@@ -113,7 +110,7 @@ func (a *assignment) task(ctx context.Context, o *Order, stage, n int) (t task, 
 		}
 	}
 	if stage < 0 || stage >= stages || n < 0 || n >= len(a.tasks[stage]) {
-		return t, nil, fmt.Errorf("no task %d in stage %d; expected workers of the submitter's version", n, stage)
+		return t, nil, fmt.Errorf("no task %d in stage %d; expected one of the order's", n, stage)
 	}
 	t = a.tasks[stage][n]
 	if p := &f.pieces[t.Piece]; p.from == 0 && p.to == 0 {

@@ -5,8 +5,14 @@
 // looks which of its pieces lack a good receipt and hands those to the one engine.
 // The manifest is made from the receipts at the very end.
 //
-// A run goes through prepare.go, solve.go and complete.go. index.go finds where a piece starts
-// within its file. On a cluster, order.go lists the tasks and worker.go does them.
+// A run goes through prepare.go, solve.go and complete.go. arrange.go decides what becomes of the rows
+// of earlier runs, and index.go finds where a piece starts within its file. On a cluster, order.go lists
+// the tasks and worker.go does them.
+//
+// A group is one large file, or consecutive files that made one piece when they were first seen. A part's
+// name has the number of its group and that of its piece within the group, so parts in name order give
+// the rows in input order, and a change to one input moves no other's rows. The pieces follow from the
+// plan alone, never from the number of workers or shards. records.go has the stored formats.
 package folder
 
 import (
@@ -18,22 +24,22 @@ import (
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/pipeline/internal/setup"
 )
 
 // A Job is what a folder is to hold.
 type Job struct {
-	Puzzles solver.Registry
-	Options Options
+	*setup.Setup
 	// Paths are the inputs as the user gave them, and Files what was found there.
 	Paths     []string
 	Files     []input.File
 	PieceSize int64
 	Force     bool
-	Strict    bool
+	Append    bool
 	Shard     Shard
 
-	Engine *engine.Engine
+	// Version is the program's in the receipts, if it is known more exactly than by version.String.
+	Version string
 	// OnWarning and OnProgress are the user's, and may be nil.
 	OnWarning  func(message string)
 	OnProgress func(done, total int64)

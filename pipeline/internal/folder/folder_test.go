@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,10 +19,10 @@ import (
 	"github.com/boardmill/boardmill/internal/foldertest"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
-	"github.com/boardmill/boardmill/pipeline/internal/detect"
-	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/packtest"
+	"github.com/boardmill/boardmill/pipeline/internal/setup"
 	"github.com/boardmill/boardmill/solver/all"
 )
 
@@ -41,12 +42,8 @@ func check(t *testing.T, err error) {
 
 // jobOf returns a job for the files that are in a folder now.
 func jobOf(in string, pieceSize int64) Job {
-	puzzles := all.Puzzles()
-	e := engine.New(engine.Config{Settings: detect.Settings{Puzzles: puzzles}, Workers: 2})
-	return Job{
-		Puzzles: puzzles, Paths: []string{filepath.ToSlash(in)}, Files: must(new(input.Finder).Find(context.Background(), in)), PieceSize: pieceSize,
-		Engine: e,
-	}
+	s := must(setup.New(setup.Settings{Puzzles: all.Puzzles(), Format: table.Parquet, Folder: true, Workers: 2}))
+	return Job{Setup: s, Paths: []string{filepath.ToSlash(in)}, Files: must(new(input.Finder).Find(context.Background(), in)), PieceSize: pieceSize}
 }
 
 func run(t *testing.T, out string, job Job) Outcome {
@@ -202,7 +199,12 @@ func TestResumeRedoesOnlyWhatItMust(t *testing.T) {
 		{"a shorter input of another puzzle", 1, func() { foldertest.Write(t, filepath.Join(in, "a.txt"), foldertest.Text(t, "bishop", 9, 5)) }},
 		{"an input that outgrows its shared piece", 4, func() { foldertest.Write(t, filepath.Join(in, "b.txt"), foldertest.Text(t, "tictactoe", 9, 1000)) }},
 		{"an added input", 1, func() { foldertest.Write(t, filepath.Join(in, "z.txt"), foldertest.Text(t, "coin", 9, 2)) }},
-		{"a removed input", 0, func() { check(t, os.Remove(filepath.Join(in, "e.txt"))) }},
+		{"an edit that keeps size and time", 1, func() {
+			name := filepath.Join(in, "z.txt")
+			before := must(os.Stat(name))
+			foldertest.Write(t, name, bytes.Replace(must(os.ReadFile(name)), []byte("H"), []byte("1"), 1))
+			check(t, os.Chtimes(name, before.ModTime(), before.ModTime()))
+		}},
 	} {
 		c.change()
 		got := run(t, out, jobOf(in, 0))
@@ -400,8 +402,16 @@ func TestAFolderOfFormat1IsResumed(t *testing.T) {
 	}
 	foldertest.Same(t, out, want)
 
-	foldertest.Write(t, filepath.Join(out, schema.Plan), []byte(`{"format":2}`))
-	if _, err := Run(t.Context(), store.Local(out), job); err == nil || !strings.Contains(err.Error(), "format 2") {
+	// The change time that the first run has seen counts from then on.
+	for _, step := range []struct{ later, done int }{{0, 3}, {1, 0}, {0, 3}} {
+		job.Files[0].Changed += int64(step.later)
+		if got := run(t, out, job); got.PiecesBefore != step.done {
+			t.Errorf("%+v: %d pieces were done", step, got.PiecesBefore)
+		}
+	}
+
+	foldertest.Write(t, filepath.Join(out, schema.Plan), []byte(`{"format":3}`))
+	if _, err := Run(t.Context(), store.Local(out), job); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("a later format: %v", err)
 	}
 }

@@ -15,9 +15,8 @@ import (
 )
 
 // identity is the same for jobs with the same options and names of inputs.
-// Running orders hold it, so its form must not change.
 func (j *Job) identity() string {
-	return digest(xxh3.HashString128(fmt.Sprintf("%s %q %t", j.Options.key(), j.Paths, j.Strict)))
+	return digest(xxh3.HashString128(fmt.Sprintf("%s %q %t", j.Options.Key(), j.Paths, j.Append)))
 }
 
 // compare says how a running order differs from the job, or returns "" if the job can join it.
@@ -32,12 +31,12 @@ func (f *Folder) compare(ctx context.Context, o *Order, dir string) (difference 
 	switch {
 	case p == nil:
 		return "its plan is no longer in the folder", nil
-	case p.Options.key() != f.Options.key():
+	case p.Options.Key() != f.Options.Key():
 		return fmt.Sprintf("it has %s, and this run has %s", p.Options, f.Options), nil
 	case o.Strict != f.Strict:
 		return "only one of it and this run is strict", nil
 	case o.Identity != f.identity():
-		return "it names other inputs", nil
+		return "it names other inputs, or only one of it and this run appends", nil
 	case slices.ContainsFunc(f.Paths, namesAnother):
 		return fmt.Sprintf("its inputs are relative to %s, and this run's to %s", o.Dir, dir), nil
 	case resizes && f.Force:

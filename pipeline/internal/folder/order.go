@@ -7,12 +7,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
 
 // The stages of an Order. All tasks of one are done before the next begins.
@@ -181,4 +183,9 @@ func (f *Folder) digest() string {
 		all.WriteString(p.name + p.key)
 	}
 	return digest(xxh3.HashString128(all.String()))
+}
+
+// hasReplacedName reports whether a file's name was not UTF-8 and has been replaced, so that a worker cannot open it by that name.
+func hasReplacedName(f input.File) bool {
+	return f.Open != nil && !store.IsURL(f.Name) && strings.ContainsRune(f.Name, utf8.RuneError)
 }

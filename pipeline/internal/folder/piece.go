@@ -33,11 +33,14 @@ type piece struct {
 // newPiece returns the piece of a range of some inputs, with that number within its group.
 func (p *plan) newPiece(group, number, first, end int, from, to int64) piece {
 	pc := piece{name: fmt.Sprintf("%06d-%06d", group, number), first: first, end: end, from: from, to: to}
-	text := fmt.Appendf(nil, "%d %s %d %d", Format, p.Options.key(), from, to)
+	text := fmt.Appendf(nil, "%d %s %d %d", Format, p.Options.Key(), from, to)
 	for _, in := range p.Inputs[first:end] {
 		text = fmt.Appendf(text, "\x00%s\x00%d %s %t", in.Name, in.Size, in.Stamp, in.Named)
+		if in.Changed != 0 && !in.Inherited {
+			text = fmt.Appendf(text, " %d", in.Changed)
+		}
 		pc.size += cmp.Or(to, max(in.Size, 0)) - from
-		pc.stream = in.Stream
+		pc.stream = in.Stream && !in.Gone
 	}
 	pc.key = digest(xxh3.Hash128(text))
 	return pc

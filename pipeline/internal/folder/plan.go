@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
 
@@ -16,10 +17,10 @@ const (
 
 // A plan says which inputs go into which parts. The pieces follow from it alone.
 type plan struct {
-	Format    int     `json:"format"`
-	Options   Options `json:"options"`
-	PieceSize int64   `json:"piece_size"`
-	Inputs    []Input `json:"inputs"`
+	Format    int            `json:"format"`
+	Options   schema.Options `json:"options"`
+	PieceSize int64          `json:"piece_size"`
+	Inputs    []Input        `json:"inputs"`
 
 	saved bool // it was read from its own file
 }
@@ -29,11 +30,17 @@ type Input struct {
 	Name  string `json:"name"`
 	Size  int64  `json:"size"`
 	Stamp string `json:"stamp,omitempty"`
+	// Changed is the file's change time, which shows an edit that keeps its size and Stamp.
+	Changed int64 `json:"changed,omitempty"`
+	// Inherited tells that a version which stored no change time has planned it, so that its receipts' keys have none.
+	Inherited bool `json:"inherited,omitempty"`
+	// Gone marks an input that is no longer read, and whose rows are kept.
+	Gone bool `json:"gone,omitempty"`
 	// Group is the first number in the names of its parts. An input keeps it for good,
 	// so a change to one input moves no other's rows.
 	Group int  `json:"group"`
 	Named bool `json:"named,omitempty"`
-	// Below is the path that patterns are matched with. It is stored only if there are any.
+	// Below is the path that patterns are matched with. It is stored only if it matters.
 	Below string `json:"below,omitempty"`
 	// Stream marks what can be read only once, and Cut a file that is cut into several pieces.
 	Stream bool `json:"stream,omitempty"`
@@ -42,58 +49,24 @@ type Input struct {
 
 // describe returns a file as a plan holds it.
 func describe(f *input.File) Input {
-	in := Input{Name: f.Name, Size: f.Size, Stamp: f.Stamp, Named: f.Named, Stream: f.Open != nil && f.Stamp == ""}
-	if !f.Filter.IsZero() {
+	in := Input{Name: f.Name, Size: f.Size, Stamp: f.Stamp, Changed: f.Changed, Named: f.Named, Stream: f.Open != nil && f.Stamp == ""}
+	if !f.Filter.IsZero() || f.IsNamedPart() {
 		in.Below = f.Below
 	}
 	return in
 }
 
-// arrange fills the plan with the files, and returns them in its order: those of the earlier plan
-// where they were, then the new ones. It also returns the earlier inputs that are gone.
-// Arranging the same files after its own result changes nothing, so shards agree whichever starts first.
-func (p *plan) arrange(ctx context.Context, earlier []Input, files []input.File) (ordered []input.File, gone []Input, err error) {
-	byName := map[string][]int{}
-	if len(earlier) > 0 {
-		for i := range files {
-			byName[files[i].Name] = append(byName[files[i].Name], i)
-		}
-	}
-	p.Inputs = make([]Input, 0, len(files))
-	ordered = make([]input.File, 0, len(files))
-	placed := make([]bool, len(files))
-	var large []int // the new or changed inputs that are larger than a piece
-	place := func(i int, before Input) {
-		in := describe(&files[i])
-		in.Group = before.Group
-		if in.Stamp == before.Stamp && in.Size == before.Size && !in.Stream {
-			in.Cut = before.Cut
-		} else if in.Size > p.PieceSize {
-			large = append(large, len(ordered))
-		}
-		p.Inputs = append(p.Inputs, in)
-		ordered = append(ordered, files[i])
-		placed[i] = true
-	}
-	for _, before := range earlier {
-		if same := byName[before.Name]; len(same) > 0 {
-			place(same[0], before)
-			byName[before.Name] = same[1:]
-		} else {
-			gone = append(gone, before)
-		}
-	}
-	firstNew := len(ordered)
-	for i := range files {
-		if !placed[i] {
-			place(i, Input{})
-		}
-	}
-	p.assignGroups(firstNew)
-	return ordered, gone, each(ctx, large, func(ctx context.Context, i int) (err error) {
-		p.Inputs[i].Cut, err = canBeCut(ctx, ordered[i])
-		return err
-	})
+// isSame reports whether a file is still the one that was planned, as far as the plan can tell.
+func (in Input) isSame(now Input) bool {
+	return in.Size == now.Size && in.Stamp == now.Stamp && (in.Changed == 0 || in.Changed == now.Changed)
+}
+
+// now returns the plan's entry for what has become of an input.
+func (in Input) now(now Input) Input {
+	now.Group = in.Group
+	now.Cut = in.Cut && in.Size == now.Size && in.Stamp == now.Stamp
+	now.Inherited = in.isSame(now) && now.Changed != 0 && (in.Changed == 0 || in.Inherited)
+	return now
 }
 
 // assignGroups puts the inputs from first on into new groups, each of which starts as one piece or one file.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,10 +19,6 @@ func (f *Folder) open(ctx context.Context, shared bool) (unlock func(), err erro
 		if shared && describe(&file).Stream {
 			return nil, fmt.Errorf("%s can be read only once; expected files, which shards and workers can share", file.Name)
 		}
-	}
-	// The folder is listed before it is locked too, so that one that is refused gets no lock file.
-	if err := f.list(ctx); err != nil {
-		return nil, err
 	}
 	unlock, err = f.store.Lock(ctx, shared)
 	if err != nil {
@@ -92,15 +87,18 @@ func (f *Folder) earlierPlan(ctx context.Context) (plan, error) {
 		if f.hasPieces() {
 			obstacle = "holds parts of an unknown job"
 		}
-	case earlier.Format != Format:
+	case earlier.Format > appendedFormat:
 		obstacle = fmt.Sprintf("has the format %d of a later boardmill", earlier.Format)
-	case earlier.Options.key() != f.Options.key():
+	case earlier.Options.Key() != f.Options.Key():
 		obstacle = fmt.Sprintf("was written with %s, and this run has %s", earlier.Options, f.Options)
 	case f.PieceSize == 0 || f.PieceSize == earlier.PieceSize:
 		return *earlier, nil
-	case !f.Force:
+	case !f.Force || f.Append:
 		f.warn("%s keeps its pieces of %s; %s", f.store.Path(""), human.Count(earlier.PieceSize, "byte"), remedy.ForceResizes)
 		return *earlier, nil
+	}
+	if obstacle != "" && f.Append {
+		return plan{}, fmt.Errorf("the folder %s %s; expected one that this run can append to", f.store.Path(""), obstacle)
 	}
 	if obstacle != "" && !f.Force {
 		return plan{}, f.refuse(obstacle)
@@ -111,35 +109,14 @@ func (f *Folder) earlierPlan(ctx context.Context) (plan, error) {
 // makePlan plans the job's files after an earlier plan, and finds the run's share of the pieces.
 func (f *Folder) makePlan(ctx context.Context, earlier *plan) error {
 	f.plan = plan{Format: Format, Options: f.Options, PieceSize: cmp.Or(earlier.PieceSize, f.PieceSize, defaultPieceSize)}
-	files, gone, err := f.plan.arrange(ctx, earlier.Inputs, f.Files)
+	f.plan.Inputs = make([]Input, 0, len(f.Files))
+	err := f.arrange(ctx, earlier)
 	if err != nil {
 		return err
 	}
-	if err := f.allowRemoval(gone); err != nil {
-		return err
-	}
-	f.files = files
 	f.pieces, err = f.plan.pieces()
 	f.first, f.end = f.Shard.of(f.pieces)
 	return err
-}
-
-// allowRemoval lets the rows of a file go if it has left a folder of inputs.
-// A file that the job's paths no longer cover belongs to another job.
-func (f *Folder) allowRemoval(gone []Input) error {
-	// An entry that was passed over unread has no rows.
-	gone = slices.DeleteFunc(gone, func(in Input) bool { return in.Stamp == "" && !in.Stream })
-	if f.Force || len(gone) == 0 {
-		return nil
-	}
-	for _, in := range gone {
-		covers := func(given string) bool { return strings.HasPrefix(in.Name, strings.TrimSuffix(given, "/")+"/") }
-		if !slices.ContainsFunc(f.Paths, covers) {
-			return f.refuse("holds the rows of " + in.Name + ", which is not among the inputs")
-		}
-	}
-	f.warn("removing the rows of %s no longer there, such as %s", human.Count(len(gone), "input"), gone[0].Name)
-	return nil
 }
 
 // savePlan writes the plan and an incomplete manifest, and removes the mark of any earlier order.

@@ -17,6 +17,9 @@ import (
 // Format is the version of the manifest, the plan and the receipts.
 const Format = 1
 
+// appendedFormat is that of a plan with inputs that are gone. The versions that would remove their rows refuse it.
+const appendedFormat = 2
+
 // planMark lets workers see that the plan is still theirs without reading it.
 const planMark = schema.Scratch + "plan"
 
@@ -46,8 +49,10 @@ func zeroDigit(r rune) rune {
 
 // A receipt says that a piece is done. It is written after the piece's parts, and so is the commit.
 type receipt struct {
-	Format int    `json:"format"`
-	Key    string `json:"key"`
+	Format int `json:"format"`
+	// Version is that of the program that solved the piece. Early receipts have none.
+	Version string `json:"boardmill_version,omitempty"`
+	Key     string `json:"key"`
 	engine.Tally
 	Parts []part `json:"parts"`
 	// End is where the next piece starts, if that is in the same file.
@@ -115,7 +120,7 @@ func readPlan(ctx context.Context, s store.Store) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p != nil && (p.Format > Format || p.Format == Format && p.PieceSize > 0) {
+		if p != nil && (p.Format > appendedFormat || p.Format >= Format && p.PieceSize > 0) {
 			p.saved = name == schema.Plan
 			return p, nil
 		}

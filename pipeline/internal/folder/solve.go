@@ -7,10 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
-	"github.com/boardmill/boardmill/pipeline/internal/output"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -49,20 +47,12 @@ func (f *Folder) solve(ctx context.Context, pending []pendingPiece) error {
 	}
 	commits, ctx := errgroup.WithContext(ctx)
 	commits.SetLimit(commitsAtOnce)
-	w := &writer{Folder: f, ctx: ctx, tables: f.Options.tables(), queue: pending, commits: commits, parts: map[string]*openPart{}}
+	w := &writer{Folder: f, ctx: ctx, tables: f.Tables(), queue: pending, commits: commits, parts: map[string]*openPart{}}
 	w.layouts = map[*solver.Puzzle]*table.Layout{}
 	err := f.Engine.Run(ctx, f.spans(pending, w.done), w.consume)
 	abort(w.parts)
 	// If a commit has failed, that is why the engine was stopped.
 	return cmp.Or(commits.Wait(), err)
-}
-
-// tables returns what the tables of a folder with these options look like.
-func (o Options) tables() output.Tables {
-	read := schema.ReadOptions{
-		Puzzle: o.Puzzle, PuzzleOptions: o.PuzzleOptions, Cells: o.Cells, Column: o.Column, Keep: o.Keep, Salvage: o.Salvage,
-	}
-	return output.Tables{Read: read, Format: table.Parquet, WithBoard: o.WithBoard, Keep: o.Keep, KeepAll: o.KeepAll}
 }
 
 // spans returns what the engine reads for the pieces. The last span of each piece calls done.

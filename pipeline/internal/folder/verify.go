@@ -38,6 +38,9 @@ func (f *Folder) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := f.checkKeptRows(); err != nil {
+		return err
+	}
 	damaged = slices.DeleteFunc(damaged, func(name string) bool { return name == "" })
 	if len(damaged) > 0 {
 		f.warn("%s is missing or damaged; redoing %s", f.store.Path(damaged[0]), human.Count(len(damaged), "piece"))

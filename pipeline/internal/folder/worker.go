@@ -10,6 +10,7 @@ import (
 	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/setup"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -31,6 +32,8 @@ type Worker struct {
 	Puzzles solver.Registry
 	// Workers is the number of cores for each task, or 0 for all.
 	Workers int
+	// Version goes into the receipts.
+	Version string
 
 	mu     sync.Mutex
 	orders []*assignment
@@ -71,7 +74,9 @@ func (w *Worker) Do(ctx context.Context, o Order, stage, n int) (int64, error) {
 	if err := f.checkOrder(ctx, &o); err != nil {
 		return 0, err
 	}
-	f.Engine = engine.New(a.config)
+	if f.Setup, err = setup.New(f.Settings); err != nil { // tasks that run at once have an engine each
+		return 0, err
+	}
 	f.receipts = make([]*receipt, len(f.pieces))
 	if stage == stageComplete {
 		return 0, f.finish(ctx)

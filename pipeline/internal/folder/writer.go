@@ -12,7 +12,9 @@ import (
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/version"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -129,7 +131,7 @@ func (w *writer) done(end engine.Cursor) error {
 		}
 	}
 	parts := w.parts
-	r := &receipt{Format: Format, Key: w.pieces[i].key, Tally: w.tally, Parts: []part{}}
+	r := &receipt{Format: Format, Version: cmp.Or(w.Version, version.String()), Key: w.pieces[i].key, Tally: w.tally, Parts: []part{}}
 	if w.pieces[i].to != 0 {
 		r.End = &end
 	}
@@ -146,8 +148,8 @@ func (w *writer) done(end engine.Cursor) error {
 // addEmptyTables makes the tables that queries may count on: the rejects, and that of a stated puzzle,
 // unless its columns are the user's and so not known.
 func (w *writer) addEmptyTables() error {
-	if stated, err := w.Puzzles.Find(w.Options.Puzzle); w.Options.Puzzle != "" && err == nil && !w.Options.KeepAll {
-		if _, err := w.part(stated); err != nil {
+	if w.Stated != nil && !w.Options.KeepAll {
+		if _, err := w.part(w.Stated); err != nil {
 			return err
 		}
 	}
@@ -157,6 +159,9 @@ func (w *writer) addEmptyTables() error {
 
 // commit puts the parts of a piece in place, and then writes its receipt.
 func (w *writer) commit(i int, parts map[string]*openPart, r *receipt) error {
+	if err := input.CheckUnchanged(w.files[w.pieces[i].first:w.pieces[i].end], r.Skipped); err != nil {
+		return err
+	}
 	names := slices.Sorted(maps.Keys(parts))
 	err := each(w.ctx, names, func(_ context.Context, name string) (err error) {
 		p := parts[name]

@@ -26,6 +26,8 @@ type File struct {
 	Size int64 // -1 if it is not known
 	// Stamp changes when the content may have. It is empty for what can be read only once.
 	Stamp string
+	// Changed is the time in nanoseconds at which a file on disk last changed in any way, or 0.
+	Changed int64
 	// Named tells that the user gave this very file, rather than a folder or an archive that holds it.
 	Named bool
 	// Below is the end of Name: the path below the folder or archive that the user gave. It is empty for a Named file.
@@ -40,6 +42,10 @@ type File struct {
 	Transient bool
 	layers    int     // how many archives and compressions are around it
 	budget    *budget // of the outermost archive around it, or nil
+
+	// stat describes a file on disk as it is now, and found as it was.
+	stat  func() (fs.FileInfo, error)
+	found state
 }
 
 // child returns the File of an entry of the folder or archive f, as yet without a size or content.
@@ -89,6 +95,26 @@ func (f File) Detach(ctx context.Context, limit int64) File {
 	}
 	f.Open = func(context.Context) (io.ReadCloser, error) { return io.NopCloser(joined), nil }
 	return f
+}
+
+// AwaitEnd waits for the first byte of a stream, and reports whether it ends instead. Nothing is taken from it.
+func (f *File) AwaitEnd(ctx context.Context) bool {
+	stream, err := f.Open(ctx)
+	first := make([]byte, 1)
+	n := 0
+	if err == nil {
+		n, err = newInterruptible(ctx, stream).Read(first)
+	}
+	f.Open = func(context.Context) (io.ReadCloser, error) {
+		if n == 0 && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.MultiReader(bytes.NewReader(first[:n]), stream), stream}, nil
+	}
+	return n == 0 && errors.Is(err, io.EOF)
 }
 
 type memoryFile struct{ *bytes.Reader }

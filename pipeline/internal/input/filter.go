@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -24,6 +25,8 @@ type Filter struct {
 	Include []string
 	// Exclude holds the patterns of which a file must match none.
 	Exclude []string
+	// Puzzles are those whose tables of results are known as such, and passed over once they are opened.
+	Puzzles solver.Registry
 }
 
 // IsZero reports whether there is no pattern.
@@ -57,7 +60,7 @@ func (f File) isExcluded() bool {
 			return true
 		}
 	}
-	return f.matches(f.Filter.Exclude)
+	return schema.IsRecord(f.Below) || f.matches(f.Filter.Exclude)
 }
 
 // matches reports whether a pattern matches the file, or a folder or an archive on the way down to it.

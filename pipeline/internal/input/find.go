@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -35,7 +34,13 @@ type Finder struct {
 // Find returns the file at path, the files below it in name order, or standard input for "-".
 func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
 	if path == "-" {
-		return []File{f.stdin()}, nil
+		file := f.stdin()
+		if file.stat != nil {
+			if info, err := file.stat(); err == nil && f.isOutput(info) {
+				return nil, errIsOutput(StdinName)
+			}
+		}
+		return []File{file}, nil
 	}
 	if store.IsURL(path) {
 		return f.findObjects(ctx, path)
@@ -84,6 +89,7 @@ func (f *Finder) stdin() File {
 		return file
 	}
 	file.Size = info.Size() - at
+	file.stat, file.found = system.Stat, stateOf(info)
 	file.Open = func(context.Context) (io.ReadCloser, error) {
 		return section{io.NewSectionReader(system, at, file.Size)}, nil
 	}
@@ -99,8 +105,9 @@ func (f File) onDisk(path string, info fs.FileInfo) File {
 	file := f
 	file.Size = -1
 	if info.Mode().IsRegular() {
-		file.Size = info.Size()
-		file.Stamp = strconv.FormatInt(info.ModTime().UnixNano(), 10)
+		file.stat = func() (fs.FileInfo, error) { return os.Stat(path) }
+		file.found = stateOf(info)
+		file.Size, file.Stamp, file.Changed = file.found.size, file.found.modified, file.found.changed
 	}
 	file.Open = func(context.Context) (io.ReadCloser, error) {
 		opened, err := openFile(path, file.Size >= 0)

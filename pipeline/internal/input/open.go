@@ -67,7 +67,10 @@ func Open(ctx context.Context, f File) (*Content, error) {
 	} else if f.layers == 0 { // a member is read from its archive, which is interruptible if need be
 		c.Stream = newInterruptible(ctx, opened)
 	}
-	if err := c.unwrap(ctx, f); err != nil {
+	if err = c.unwrap(ctx, f); err == nil {
+		err = c.skipResult(f)
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}

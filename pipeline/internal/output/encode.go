@@ -4,7 +4,6 @@ package output
 import (
 	"slices"
 
-	"github.com/boardmill/boardmill/internal/contract"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
@@ -19,12 +18,9 @@ var (
 
 // Tables says what a run's tables look like.
 type Tables struct {
-	Read      schema.ReadOptions // for the labels
-	Format    table.Format
-	WithBoard bool // the rows must then have their Boards
-	Keep      []string
-	// KeepAll gives the user's table back with the results. The rows must then have their engine.Original.
-	KeepAll bool
+	// With WithBoard the rows must have their Boards, and with KeepAll their engine.Original.
+	schema.Options
+	Format table.Format
 }
 
 // Boards returns the layout of a puzzle's table. For nil it has only the columns common to all puzzles.
@@ -44,15 +40,6 @@ func (t *Tables) Boards(p *solver.Puzzle) *table.Layout {
 	return &table.Layout{Format: t.Format, Sourced: true, Columns: columns}
 }
 
-// Use returns what the tables need of a puzzle.
-func (t *Tables) Use() contract.Use {
-	use := contract.Use{Tables: true, Keep: t.Keep}
-	if t.WithBoard {
-		use.Columns = []string{schema.Board}
-	}
-	return use
-}
-
 // Rejects returns the layout of the table of rejects.
 func (t *Tables) Rejects() *table.Layout {
 	return &table.Layout{Format: t.Format, Sourced: true, Columns: table.RejectColumns}
@@ -61,7 +48,7 @@ func (t *Tables) Rejects() *table.Layout {
 // Labels returns the metadata of a puzzle's table.
 func (t *Tables) Labels(p *solver.Puzzle, v *solver.Variant) map[string]string {
 	labels := map[string]string{schema.PuzzleLabel: p.Name, schema.VariantLabel: v.Name}
-	t.Read.AddLabel(labels)
+	t.AddLabel(labels)
 	return labels
 }
 

@@ -4,8 +4,12 @@ import (
 	"io"
 	"sync"
 
+	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 )
+
+// JudgeFormat is the answers as the judge prints them, which only a stream can have.
+const JudgeFormat table.Format = "judge"
 
 var judgeBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
