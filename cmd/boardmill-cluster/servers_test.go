@@ -40,11 +40,11 @@ func servers(t *testing.T) {
 	if os.Getenv("BOARDMILL_TEST_CLUSTER") == "" {
 		t.Skip("it needs real servers; run scripts/check-cluster")
 	}
-	if os.Getenv("AWS_ENDPOINT_URL_S3") != "" {
-		t.Fatal("AWS_ENDPOINT_URL_S3 would lead away from the local server; run scripts/check-cluster")
-	}
-	endpoint := strings.TrimPrefix(os.Getenv("AWS_ENDPOINT_URL"), "http://")
-	if !strings.HasPrefix(endpoint, "127.0.0.1:") || !strings.HasPrefix(os.Getenv("TEMPORAL_ADDRESS"), "127.0.0.1:") || os.Getenv("AWS_SECRET_ACCESS_KEY") == "" {
+	settings, err := config.LoadDefaultConfig(t.Context())
+	check(t, err)
+	endpoint := aws.ToString(s3.NewFromConfig(settings).Options().BaseEndpoint)
+	if !strings.HasPrefix(endpoint, "http://127.0.0.1:") || !strings.HasPrefix(os.Getenv("TEMPORAL_ADDRESS"), "127.0.0.1:") ||
+		os.Getenv("AWS_SECRET_ACCESS_KEY") == "" || os.Getenv("AWS_EC2_METADATA_DISABLED") != "true" {
 		t.Fatal("no servers on 127.0.0.1; run scripts/check-cluster")
 	}
 	t.Parallel()

@@ -59,7 +59,6 @@ func TestTheAdviceFreesAFolderFromAMistypedQueue(t *testing.T) {
 	mistyped.exits(t, 2, "was stopped")
 	again := start(t, "right", command...)
 	again.exits(t, 0, "Solved 5")
-	again.hasNotSaid(t, "another version")
 	foldertest.Same(t, out, undisturbed(t, in, in))
 }
 
@@ -100,7 +99,10 @@ func TestAJobWithWorkersIsJoinedFromAnotherQueue(t *testing.T) {
 	first.awaitSaying(t, "Started the job")
 	// While its tasks are held back, the job runs and its worker answers.
 	limitTasks := func(perSecond string) {
-		output, err := exec.CommandContext(t.Context(), "temporal", "task-queue", "config", "set", "--task-queue", queue,
+		job, err := exec.CommandContext(t.Context(), "temporal", "workflow", "describe", "--workflow-id", first.jobID(), "-o", "json").Output()
+		check(t, err)
+		versioned := regexp.MustCompile(queue + `@[^"]+`).Find(job)
+		output, err := exec.CommandContext(t.Context(), "temporal", "task-queue", "config", "set", "--task-queue", string(versioned),
 			"--task-queue-type", "activity", "--queue-rps-limit", perSecond).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v: %s", err, output)

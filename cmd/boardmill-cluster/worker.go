@@ -18,7 +18,8 @@ func workerCommand(server *serverFlags) *cobra.Command {
 		Long: `Solve the pieces of submitted jobs until stopped. Run one on each machine.
 
 A worker reads and writes whatever paths a job names, with its own rights and its own
-AWS credentials. It may be stopped or killed at any time: its pieces go to the others.`,
+AWS credentials. It may be stopped or killed at any time: its pieces go to the others.
+It takes only the jobs of submitters of its own version.`,
 		Example: "  boardmill-cluster worker --address temporal.internal:7233",
 		Args:    cobra.NoArgs,
 	}

@@ -8,7 +8,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"sync"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -39,28 +38,22 @@ type Worker struct {
 }
 
 // Work takes tasks until the context ends. Those that it has not finished then go to other workers.
-// It also works for a submitter of another version, with a warning to the client's logger.
-// Its identity in Temporal is not the client's, but PID@HOST and its version.
+// It takes only the jobs of submitters of its own version.
 func Work(ctx context.Context, c client.Client, w Worker) error {
 	if _, err := contract.Readable(w.Puzzles, ""); err != nil {
 		return err
 	}
 	failed := make(chan error, 1)
-	poller := worker.New(c, cmp.Or(w.TaskQueue, DefaultTaskQueue), worker.Options{
-		Identity:                           workerIdentity(),
+	poller := worker.New(c, versionedQueue(cmp.Or(w.TaskQueue, DefaultTaskQueue)), worker.Options{
 		MaxConcurrentActivityExecutionSize: cmp.Or(w.Slots, defaultSlots),
 		MaxHeartbeatThrottleInterval:       heartbeatEvery,
 		BackgroundActivityContext:          ctx,
 		WorkerStopTimeout:                  time.Second,
 		OnFatalError:                       func(err error) { failed <- err },
 	})
-	tasks := &folder.Worker{Puzzles: w.Puzzles, Workers: w.Workers}
-	var seen sync.Map // the IDs of orders
+	tasks := &folder.Worker{Puzzles: w.Puzzles, Workers: w.Workers, Version: ownVersion()}
 	register(poller, func(ctx context.Context, s step) (int64, error) {
 		defer sendHeartbeats(ctx)()
-		if _, known := seen.LoadOrStore(s.Order.ID, true); !known {
-			checkSubmitter(ctx, c)
-		}
 		bytes, err := tasks.Do(ctx, s.Order, s.Stage, s.Task)
 		if err != nil {
 			options := temporal.ApplicationErrorOptions{NonRetryable: folder.IsLasting(err)}
@@ -77,19 +70,6 @@ func Work(ctx context.Context, c client.Client, w Worker) error {
 		return err
 	case <-ctx.Done():
 		return nil
-	}
-}
-
-// checkSubmitter logs a warning if an activity's job was started by another version.
-func checkSubmitter(ctx context.Context, c client.Client) {
-	run := activity.GetInfo(ctx).WorkflowExecution
-	description, err := c.DescribeWorkflow(ctx, run.ID, run.RunID)
-	if err != nil {
-		activity.GetLogger(ctx).Warn("cannot tell the submitter's version: " + err.Error())
-		return
-	}
-	if warning := submitterWarning(run.ID, description.RawResponse.GetWorkflowExecutionInfo().GetMemo()); warning != "" {
-		activity.GetLogger(ctx).Warn(warning)
 	}
 }
 

@@ -72,15 +72,12 @@ type job struct {
 	// queue is the task queue that the job was started on. For a joined job it need not be the submitter's.
 	queue string
 	order folder.Order
-	// versions holds the versions of workers that have been warned of.
-	versions map[string]bool
 }
 
 func (s *submitter) Run(ctx context.Context, submission folder.Submission) (folder.Order, error) {
 	j := &job{
 		submitter: s,
 		id:        fmt.Sprintf("boardmill-%016x", xxh3.HashString(submission.Folder)),
-		versions:  map[string]bool{},
 	}
 	joined, err := j.join(ctx, submission)
 	if err == nil && !joined {
@@ -108,17 +105,14 @@ func (j *job) start(ctx context.Context, submission folder.Submission) error {
 	if err != nil {
 		return err
 	}
-	if order.PiecesBefore > 0 { // an earlier job may have solved them with nobody watching
-		j.checkPastWorkers(ctx)
-	}
 	if len(order.Tasks) == 0 {
 		return nil
 	}
 	j.queue = j.TaskQueue
 	_, err = j.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID:        j.id,
-		TaskQueue: j.queue,
-		Memo:      map[string]any{orderMemo: order, versionMemo: ownVersion()},
+		TaskQueue: versionedQueue(j.queue),
+		Memo:      map[string]any{orderMemo: order},
 
 		WorkflowExecutionErrorWhenAlreadyStarted: true,
 	}, workflowName, step{Order: order}, 0)
@@ -143,7 +137,13 @@ func (j *job) join(ctx context.Context, submission folder.Submission) (running b
 	if info.GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		return false, nil
 	}
-	j.queue = description.RawResponse.GetExecutionConfig().GetTaskQueue().GetName()
+	queue, version, _ := strings.Cut(description.RawResponse.GetExecutionConfig().GetTaskQueue().GetName(), versionMark)
+	if version != ownVersion() {
+		return true, fmt.Errorf("the job %s for %s belongs to another version of boardmill (%s; this is %s). "+
+			"Run this command again, which keeps its finished pieces, after you stop that job with: %s",
+			j.id, submission.Folder, cmp.Or(version, "an earlier one"), ownVersion(), j.stopCommand())
+	}
+	j.queue = queue
 	err = converter.GetDefaultDataConverter().FromPayload(info.GetMemo().GetFields()[orderMemo], &j.order)
 	if err != nil {
 		return true, fmt.Errorf("the job %s cannot be read (%w); stop it with: %s", j.id, err, j.stopCommand())
@@ -165,9 +165,6 @@ func (j *job) join(ctx context.Context, submission folder.Submission) (running b
 			j.id, j.queue, j.TaskQueue, j.stopCommand()))
 	}
 	j.Notify("Joined the running job " + j.id)
-	if warning := submitterWarning(j.id, info.GetMemo()); warning != "" {
-		j.Warn(warning)
-	}
 	return true, nil
 }
 
@@ -180,17 +177,8 @@ func (j *job) follow(ctx context.Context, progress func(done, total int64)) erro
 	err := j.await(ctx)
 	stop()
 	watching.Wait()
-	j.checkPastWorkers(ctx)
-	if _, failed := errors.AsType[taskFailure](err); failed && len(j.versions) > 0 {
-		return fmt.Errorf("%w (workers of another version took part, which may be the cause)", err)
-	}
 	return err
 }
-
-// A taskFailure is a task's own message, without Temporal's wrapping.
-type taskFailure string
-
-func (f taskFailure) Error() string { return string(f) }
 
 // await waits for the job's end, also through an outage of the server.
 func (j *job) await(ctx context.Context) error {
@@ -203,7 +191,7 @@ func (j *job) await(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case failed:
-			return taskFailure(failure.Message())
+			return errors.New(failure.Message()) // the task's own, without Temporal's wrapping
 		case temporal.IsCanceledError(err), temporal.IsTerminatedError(err):
 			return fmt.Errorf("the job %s was stopped; the same command resumes it", j.id)
 		case !unavailable && !late:

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -9,17 +8,18 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
-	"go.temporal.io/api/common/v1"
-	"go.temporal.io/sdk/converter"
 
 	"github.com/boardmill/boardmill/internal/version"
 )
 
-// A submitter's version is in the job's memo, and a worker's in its identity. The server keeps both.
-// A field of a task would not do: a worker that does not know the field drops it when it runs the workflow.
+// Versions can read an input differently, so all pieces of a job are solved by the submitter's.
+// Each version has a task queue of its own in Temporal, and so no worker is ever offered another's task.
 
-// versionMark stands between a worker's name and its version.
-const versionMark = " boardmill/"
+// versionMark stands between the name of a task queue, as the user gives it, and the version.
+const versionMark = "@boardmill/"
+
+// versionedQueue returns Temporal's name for this version's share of a task queue.
+func versionedQueue(name string) string { return name + versionMark + ownVersion() }
 
 // ownVersion is what submitters and workers compare.
 var ownVersion = sync.OnceValue(func() string { return exactVersion(version.String(), programDigest) })
@@ -49,33 +49,4 @@ func programDigest() (uint64, error) {
 	hash := xxh3.New()
 	_, err = io.Copy(hash, file)
 	return hash.Sum64(), err
-}
-
-// workerIdentity is Temporal's usual PID@HOST, and the version.
-func workerIdentity() string {
-	host, _ := os.Hostname()
-	return fmt.Sprintf("%d@%s%s%s", os.Getpid(), cmp.Or(host, "unknown"), versionMark, ownVersion())
-}
-
-// splitIdentity returns a worker's name and version. The version is empty if the worker tells none.
-func splitIdentity(identity string) (name, version string) {
-	name, version, _ = strings.Cut(identity, versionMark)
-	return name, version
-}
-
-// submitterWarning returns the warning for a job that another version has started, and otherwise "".
-func submitterWarning(id string, memo *common.Memo) string {
-	var theirs string
-	// A memo without a version leaves it empty.
-	_ = converter.GetDefaultDataConverter().FromPayload(memo.GetFields()[versionMemo], &theirs)
-	if theirs == ownVersion() {
-		return ""
-	}
-	return fmt.Sprintf("the job %s was started by %s", id, otherVersion(theirs))
-}
-
-// otherVersion ends a warning about a version that is not this program's.
-func otherVersion(theirs string) string {
-	return fmt.Sprintf("another version of boardmill (%s; this is %s). Versions can read an input differently: use one on all machines",
-		cmp.Or(theirs, "one too old to tell which"), ownVersion())
 }

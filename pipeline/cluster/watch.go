@@ -15,8 +15,6 @@ const (
 	// answerTimeout is how long workers have to answer, and the most that the SDK gives a call. After a worker's
 	// death the server spends 5 seconds of it waiting for the worker that last ran the workflow.
 	answerTimeout = 10 * time.Second
-	// historyTimeout bounds the reading of a job's history, which only informs.
-	historyTimeout = 30 * time.Second
 	// shownFailures is how many different failures that will be retried are reported.
 	shownFailures = 10
 )
@@ -46,8 +44,8 @@ func (j *job) watchWorkers(ctx context.Context, progress func(done, total int64)
 			progress(done, j.order.Bytes)
 		case errors.Is(err, errNoWorker) && !warned:
 			warned = true
-			j.Warn(fmt.Sprintf("no worker answers on the task queue %q. Waiting for a worker; "+
-				"if that is the wrong queue, stop the job with: %s", j.queue, j.stopCommand()))
+			j.Warn(fmt.Sprintf("no worker answers on the task queue %q. Waiting for a worker of this version, %s; "+
+				"if that is the wrong queue or version, stop the job with: %s", j.queue, ownVersion(), j.stopCommand()))
 		}
 	})
 }
@@ -60,7 +58,7 @@ func (j *job) watchWorkers(ctx context.Context, progress func(done, total int64)
 func (j *job) askWorkers(ctx context.Context) (done int64, err error) {
 	ask, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	queue, err := j.client.DescribeTaskQueue(ask, j.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	queue, err := j.client.DescribeTaskQueue(ask, versionedQueue(j.queue), enums.TASK_QUEUE_TYPE_WORKFLOW)
 	if err != nil {
 		return 0, err
 	}
@@ -79,7 +77,7 @@ func (j *job) askWorkers(ctx context.Context) (done int64, err error) {
 	return done, err
 }
 
-// watchTasks reports tasks that are being retried, and checks the workers that hold tasks.
+// watchTasks reports tasks that are being retried.
 func (j *job) watchTasks(ctx context.Context) {
 	said := map[string]bool{}
 	sayOnce := func(message string) {
@@ -94,7 +92,6 @@ func (j *job) watchTasks(ctx context.Context) {
 			return // await reports an outage
 		}
 		for _, pending := range description.RawResponse.GetPendingActivities() {
-			j.checkWorker(pending.GetLastWorkerIdentity())
 			if failure := pending.GetLastFailure(); failure.GetTimeoutFailureInfo() != nil {
 				sayOnce("A worker has gone silent; its pieces go to others")
 			} else if failure != nil {
@@ -102,42 +99,4 @@ func (j *job) watchTasks(ctx context.Context) {
 			}
 		}
 	})
-}
-
-// checkPastWorkers checks the workers in the history of the folder's latest job, as far as the server has it.
-// watchTasks misses a task that ends between two looks, or while no submitter is there.
-func (j *job) checkPastWorkers(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
-	defer cancel()
-	const latest = ""
-	for earlier := j.checkRun(ctx, latest); earlier != ""; {
-		earlier = j.checkRun(ctx, earlier)
-	}
-}
-
-// checkRun checks the workers of one workflow run, and returns the run that it continues, if any.
-func (j *job) checkRun(ctx context.Context, run string) (earlier string) {
-	events := j.client.GetWorkflowHistory(ctx, j.id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-	for events.HasNext() {
-		event, err := events.Next()
-		if err != nil {
-			return "" // the job's own result matters more
-		}
-		if started := event.GetWorkflowExecutionStartedEventAttributes(); started != nil {
-			earlier = started.GetContinuedExecutionRunId()
-		}
-		j.checkWorker(event.GetActivityTaskStartedEventAttributes().GetIdentity())
-	}
-	return earlier
-}
-
-// checkWorker warns once of each version of workers that is not the submitter's. An empty identity is nobody.
-func (j *job) checkWorker(identity string) {
-	name, version := splitIdentity(identity)
-	if identity == "" || version == ownVersion() || j.versions[version] {
-		return
-	}
-	j.versions[version] = true
-	j.Warn(fmt.Sprintf("the worker %s has %s. Its pieces are kept, even where it rejected or skipped a file; "+
-		"to redo them, delete the folder", name, otherVersion(version)))
 }

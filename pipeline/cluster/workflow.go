@@ -15,7 +15,6 @@ const (
 	activityName  = "boardmill.task.v1"
 	progressQuery = "progress"
 	orderMemo     = "order"
-	versionMemo   = "version"
 )
 
 const (
