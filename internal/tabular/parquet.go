@@ -9,10 +9,11 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -22,7 +23,7 @@ import (
 //
 // parquet-go decodes the pages of each leaf in order, while the parts are cut. A part only refers to spans of those pages,
 // and its Load turns them into values. parquet_schema.go has the tree of columns, parquet_labels.go what Arrow and pandas
-// add to it, and parquet_value.go the text of a value.
+// add to it, parquet_value.go the text of a value or a list, and parquet_writers.go what some writers do that parquet-go misreads.
 
 // valueWeight is about the memory of a loaded value, besides its bytes.
 const valueWeight = 8
@@ -37,6 +38,8 @@ type parquetFile struct {
 	source  *watchedFile
 	schema  *Schema
 	columns []*parquetNode
+	// unpadded opens the file again, with codecs that take off fastparquet's padding.
+	unpadded func() (*parquet.File, error)
 }
 
 // OpenParquet reads the footer of a Parquet file. Here and in the table's parts, a failure
@@ -44,8 +47,11 @@ type parquetFile struct {
 func OpenParquet(r io.ReaderAt, size int64) (_ *Table, err error) {
 	f := &parquetFile{source: &watchedFile{ReaderAt: r}}
 	defer f.explain(&err)
-	f.File, err = parquet.OpenFile(f.source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
+	open := func(codecs ...compress.Codec) (*parquet.File, error) {
+		return parquet.OpenFile(f.source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(codecs...))
+	}
+	f.unpadded = sync.OnceValues(func() (*parquet.File, error) { return open(unpaddingCodecs()...) })
+	if f.File, err = open(); err != nil {
 		return nil, errors.New("no Parquet footer that can be decoded")
 	}
 	t := &Table{Format: "Parquet", Labels: map[string]string{}, Parts: f.parts}
@@ -318,13 +324,11 @@ func (q *pageQueue) add() (err error) {
 }
 
 // nextPage returns all of the next page that has entries.
-func (q *pageQueue) nextPage(t *LeafType) (pageSpan, error) {
+func (q *pageQueue) nextPage(t *LeafType) (_ pageSpan, err error) {
 	if q.pages == nil {
-		if q.file.mayHaveWideDeltas(q.group, q.leaf) {
-			return pageSpan{}, errorf(Unsupported, "the column %q, which DuckDB may have encoded in deltas of 33 bits; "+
-				"expected at most 32, so write the file without PARQUET_VERSION V2", t.name)
+		if q.pages, err = q.file.pagesOf(q.group, q.leaf); err != nil {
+			return pageSpan{}, err
 		}
-		q.pages = q.file.RowGroups()[q.group].ColumnChunks()[q.leaf].Pages()
 	}
 	decoded, err := q.pages.ReadPage()
 	for err == nil && decoded.NumValues() == 0 {
@@ -365,22 +369,6 @@ func dictionaryPage(dictionary parquet.Dictionary, t *LeafType) parquetPage {
 		}
 	}
 	return page
-}
-
-// mayHaveWideDeltas reports whether a leaf may have the deltas of 33 bits that DuckDB writes of 32-bit integers which lie
-// far apart. parquet-go decodes them to wrong numbers and does not show a page's encoding, so the statistics have to tell.
-func (f *parquetFile) mayHaveWideDeltas(group, leaf int) bool {
-	meta := &f.Metadata().RowGroups[group].Columns[leaf].MetaData
-	isDelta := meta.Type == format.Int32 && slices.Contains(meta.Encoding, format.DeltaBinaryPacked)
-	if !isDelta || !strings.HasPrefix(f.Metadata().CreatedBy, "DuckDB") {
-		return false
-	}
-	low, high := meta.Statistics.MinValue, meta.Statistics.MaxValue
-	if len(low) != 4 || len(high) != 4 {
-		return meta.Statistics.NullCount < meta.NumValues
-	}
-	spread := signedOf(high) - signedOf(low)
-	return spread < 0 || spread > math.MaxInt32
 }
 
 // nextIndexPage makes the next page of a pandas RangeIndex, which the file only describes.
@@ -504,132 +492,6 @@ func appendFlat(values []Value, spans []pageSpan, b *Batch) []Value {
 		}
 	}
 	return values
-}
-
-// appendNested appends the values of a list or a map, as JSON.
-func (p *parquetPart) appendNested(values []Value, column *parquetNode, b *Batch) []Value {
-	a := assembler{firstLeaf: column.firstLeaf}
-	for leaf := column.firstLeaf; leaf < column.endLeaf; leaf++ {
-		a.cursors = append(a.cursors, leafCursor{p.spans[leaf][0], p.spans[leaf][1:]})
-	}
-	for range p.rows {
-		if a.cursors[0].definition() < column.present() {
-			a.skip(column)
-			values = append(values, Value{})
-			continue
-		}
-		start := len(b.text)
-		b.text = a.appendNode(b.text, column)
-		values = append(values, b.valueFrom(start, Nested))
-	}
-	return values
-}
-
-// A leafCursor is at the first entry of a span, which is empty after the last.
-type leafCursor struct {
-	pageSpan
-	rest []pageSpan
-}
-
-func (c *leafCursor) definition() uint8 { return c.definitions[c.from] }
-
-// continues reports whether the entry is a further element of the list with that repetition level.
-func (c *leafCursor) continues(level uint8) bool {
-	return c.from < c.to && c.repetitions[c.from] == level
-}
-
-func (c *leafCursor) advance() {
-	if c.definition() == c.Defined {
-		c.nextValue++
-	}
-	if c.from++; c.from == c.to && len(c.rest) > 0 {
-		c.pageSpan, c.rest = c.rest[0], c.rest[1:]
-	}
-}
-
-// An assembler puts the rows of a nested column together from its leaves. The first leaf below a node tells the node's shape.
-type assembler struct {
-	firstLeaf int
-	cursors   []leafCursor
-	scratch   []byte
-}
-
-// skip passes a null or an empty list, for which each leaf below has one entry.
-func (a *assembler) skip(n *parquetNode) {
-	for leaf := n.firstLeaf; leaf < n.endLeaf; leaf++ {
-		a.cursors[leaf-a.firstLeaf].advance()
-	}
-}
-
-func (a *assembler) appendNode(dst []byte, n *parquetNode) []byte {
-	first := &a.cursors[n.firstLeaf-a.firstLeaf]
-	switch isAbsent := first.definition() < n.defined; {
-	case isAbsent && n.repetition == format.Repeated:
-		a.skip(n)
-		return append(dst, "[]"...)
-	case isAbsent:
-		a.skip(n)
-		return append(dst, "null"...)
-	case n.repetition != format.Repeated:
-		return a.appendPresent(dst, n, first)
-	}
-	dst = a.appendPresent(append(dst, '['), n, first)
-	holdsCells := n.holdsIntegers()
-	for first.continues(n.repeated) {
-		if holdsCells {
-			dst = first.appendIntegers(dst)
-		}
-		dst = a.appendPresent(append(dst, ','), n, first)
-	}
-	return append(dst, ']')
-}
-
-// holdsIntegers reports whether the elements of a node that repeats are integers.
-func (n *parquetNode) holdsIntegers() bool {
-	if n.isWrapper && n.children[0].repetition != format.Repeated {
-		n = n.children[0]
-	}
-	return n.leaf != nil && n.leaf.kind == Number && (n.leaf.Physical == format.Int32 || n.leaf.Physical == format.Int64)
-}
-
-// appendIntegers is a shortcut for most of a list of cells. It appends the further elements
-// as long as they are not null and another follows in the span.
-func (c *leafCursor) appendIntegers(dst []byte) []byte {
-	page, entry, next := c.parquetPage, c.from, c.nextValue
-	repetitions, definitions := page.repetitions[:c.to], page.definitions[:c.to]
-	for ; entry+1 < len(repetitions) && repetitions[entry+1] == page.Repeated && definitions[entry] == page.Defined; entry++ {
-		if stored := page.value(next); unsignedOf(stored) < 10 {
-			dst = append(dst, ',', '0'+stored[0])
-		} else {
-			dst = page.appendText(append(dst, ','), stored)
-		}
-		next++
-	}
-	c.from, c.nextValue = entry, next
-	return dst
-}
-
-// appendPresent appends one instance of a node.
-func (a *assembler) appendPresent(dst []byte, n *parquetNode, first *leafCursor) []byte {
-	switch {
-	case n.leaf != nil:
-		text := first.value(first.nextValue)
-		first.advance()
-		if n.leaf.appendText != nil {
-			a.scratch = n.leaf.appendText(a.scratch[:0], text)
-			text = a.scratch
-		}
-		return Value{Text: text, Kind: n.leaf.kind}.appendChecked(dst)
-	case n.isWrapper:
-		return a.appendNode(dst, n.children[0])
-	}
-	separator := byte('{')
-	for _, child := range n.children {
-		dst = AppendQuoted(append(dst, separator), []byte(child.name))
-		dst = a.appendNode(append(dst, ':'), child)
-		separator = ','
-	}
-	return append(dst, '}')
 }
 
 // A Leaf holds consecutive rows of a leaf of a Schema, as they are stored.

@@ -248,6 +248,15 @@ func TestOnlyDuckDBsWideDeltasAreRefused(t *testing.T) {
 	}
 }
 
+func TestFastparquetsPaddingIsNoValue(t *testing.T) {
+	content, _ := parquetFixture(t, "fastparquet")
+	rows, err := parquetRows(content, Request{Rows: 10, Bytes: 1000})
+	const noon = `,"2020-01-02T12:00:01.0005"]`
+	if want := []string{`["a"` + noon, `[""` + noon, `[""` + noon}; err != nil || !slices.Equal(rows, want) {
+		t.Errorf("%v, %v; expected %v", rows, err, want)
+	}
+}
+
 func TestAParquetPartHasAboutTheBytesThatWereAskedFor(t *testing.T) {
 	type row struct {
 		Plain string  `parquet:"plain,plain"`

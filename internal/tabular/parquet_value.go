@@ -195,3 +195,129 @@ func appendInterval(dst, stored []byte) []byte {
 	millis := unsignedOf(stored[8:])
 	return fmt.Appendf(dst, "P%dM%dDT%d.%03dS", unsignedOf(stored[:4]), unsignedOf(stored[4:8]), millis/1000, millis%1000)
 }
+
+// appendNested appends the values of a list or a map, as JSON.
+func (p *parquetPart) appendNested(values []Value, column *parquetNode, b *Batch) []Value {
+	a := assembler{firstLeaf: column.firstLeaf}
+	for leaf := column.firstLeaf; leaf < column.endLeaf; leaf++ {
+		a.cursors = append(a.cursors, leafCursor{p.spans[leaf][0], p.spans[leaf][1:]})
+	}
+	for range p.rows {
+		if a.cursors[0].definition() < column.present() {
+			a.skip(column)
+			values = append(values, Value{})
+			continue
+		}
+		start := len(b.text)
+		b.text = a.appendNode(b.text, column)
+		values = append(values, b.valueFrom(start, Nested))
+	}
+	return values
+}
+
+// A leafCursor is at the first entry of a span, which is empty after the last.
+type leafCursor struct {
+	pageSpan
+	rest []pageSpan
+}
+
+func (c *leafCursor) definition() uint8 { return c.definitions[c.from] }
+
+// continues reports whether the entry is a further element of the list with that repetition level.
+func (c *leafCursor) continues(level uint8) bool {
+	return c.from < c.to && c.repetitions[c.from] == level
+}
+
+func (c *leafCursor) advance() {
+	if c.definition() == c.Defined {
+		c.nextValue++
+	}
+	if c.from++; c.from == c.to && len(c.rest) > 0 {
+		c.pageSpan, c.rest = c.rest[0], c.rest[1:]
+	}
+}
+
+// An assembler puts the rows of a nested column together from its leaves. The first leaf below a node tells the node's shape.
+type assembler struct {
+	firstLeaf int
+	cursors   []leafCursor
+	scratch   []byte
+}
+
+// skip passes a null or an empty list, for which each leaf below has one entry.
+func (a *assembler) skip(n *parquetNode) {
+	for leaf := n.firstLeaf; leaf < n.endLeaf; leaf++ {
+		a.cursors[leaf-a.firstLeaf].advance()
+	}
+}
+
+func (a *assembler) appendNode(dst []byte, n *parquetNode) []byte {
+	first := &a.cursors[n.firstLeaf-a.firstLeaf]
+	switch isAbsent := first.definition() < n.defined; {
+	case isAbsent && n.repetition == format.Repeated:
+		a.skip(n)
+		return append(dst, "[]"...)
+	case isAbsent:
+		a.skip(n)
+		return append(dst, "null"...)
+	case n.repetition != format.Repeated:
+		return a.appendPresent(dst, n, first)
+	}
+	dst = a.appendPresent(append(dst, '['), n, first)
+	holdsCells := n.holdsIntegers()
+	for first.continues(n.repeated) {
+		if holdsCells {
+			dst = first.appendIntegers(dst)
+		}
+		dst = a.appendPresent(append(dst, ','), n, first)
+	}
+	return append(dst, ']')
+}
+
+// holdsIntegers reports whether the elements of a node that repeats are integers.
+func (n *parquetNode) holdsIntegers() bool {
+	if n.isWrapper && n.children[0].repetition != format.Repeated {
+		n = n.children[0]
+	}
+	return n.leaf != nil && n.leaf.kind == Number && (n.leaf.Physical == format.Int32 || n.leaf.Physical == format.Int64)
+}
+
+// appendIntegers is a shortcut for most of a list of cells. It appends the further elements
+// as long as they are not null and another follows in the span.
+func (c *leafCursor) appendIntegers(dst []byte) []byte {
+	page, entry, next := c.parquetPage, c.from, c.nextValue
+	repetitions, definitions := page.repetitions[:c.to], page.definitions[:c.to]
+	for ; entry+1 < len(repetitions) && repetitions[entry+1] == page.Repeated && definitions[entry] == page.Defined; entry++ {
+		if stored := page.value(next); unsignedOf(stored) < 10 {
+			dst = append(dst, ',', '0'+stored[0])
+		} else {
+			dst = page.appendText(append(dst, ','), stored)
+		}
+		next++
+	}
+	c.from, c.nextValue = entry, next
+	return dst
+}
+
+// appendPresent appends one instance of a node.
+func (a *assembler) appendPresent(dst []byte, n *parquetNode, first *leafCursor) []byte {
+	switch {
+	case n.leaf != nil:
+		text := first.value(first.nextValue)
+		first.advance()
+		if n.leaf.appendText != nil {
+			a.scratch = n.leaf.appendText(a.scratch[:0], text)
+			text = a.scratch
+		}
+		return Value{Text: text, Kind: n.leaf.kind}.appendChecked(dst)
+	case n.isWrapper:
+		return a.appendNode(dst, n.children[0])
+	}
+	separator := byte('{')
+	for _, child := range n.children {
+		dst = AppendQuoted(append(dst, separator), []byte(child.name))
+		dst = a.appendNode(append(dst, ':'), child)
+		separator = ','
+	}
+	return append(dst, '}')
+}

@@ -1,4 +1,4 @@
-"""Writes the files in this folder. Needs pandas, pyarrow and duckdb."""
+"""Writes the files in this folder. Needs pandas, pyarrow, fastparquet and duckdb."""
 import datetime
 import decimal
 import subprocess
@@ -36,3 +36,6 @@ subprocess.run(["duckdb", "-c", """
 
 level = pandas.Categorical(["hard", "easy", "hard"], ["easy", "mid", "hard", "expert"], ordered=True)
 pandas.DataFrame({"level": level}, pandas.RangeIndex(10, 4, -2, name="game")).to_parquet("frame.parquet", row_group_size=2)
+
+padded = pandas.DataFrame({"name": pandas.Series(["a", "", ""], dtype=object), "at": [NOON] * 3}).astype({"at": "datetime64[ns]"})
+padded.to_parquet("fastparquet.parquet", engine="fastparquet", times="int96")
