@@ -2,136 +2,88 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"maps"
 	"math/bits"
-	"reflect"
 	"slices"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/internal/tabular"
+	"github.com/boardmill/boardmill/solver"
 )
 
-// A Schema describes the columns of another Parquet file, so that they can be carried over with their types.
-type Schema struct {
-	elements   []format.SchemaElement
-	labels     map[string]string
-	categories []bool // by leaf; nil if there are none
-}
+// The columns of another Parquet file are carried over with their own schema, levels and stored values, so nothing is converted.
+//
+// Only categories need more. pandas and Polars read their values and order from the dictionary, so they get the one that they
+// came with. A row group has a single dictionary, and so their pages are made by the Writer and not in parallel.
 
-// SchemaOf returns the Schema of a file. Its footer has a sound tree, and each leaf in each row group.
-func SchemaOf(footer *format.FileMetaData) *Schema {
-	s := &Schema{elements: footer.Schema, labels: map[string]string{}}
-	for _, label := range footer.KeyValueMetadata {
-		s.labels[label.Key] = label.Value
+func (l *Layout) carriedLeaves() []*tabular.LeafType {
+	if l.Carried == nil {
+		return nil
 	}
-	s.categories = categoriesOf(footer, s.labels[arrowLabel])
-	return s
+	return l.Carried.Leaves
 }
 
-// Label returns the value of one of the file's labels, or "".
-func (s *Schema) Label(key string) string { return s.labels[key] }
-
-// A Leaf holds consecutive rows of a carried column that has no children.
-type Leaf struct {
-	// The levels are empty if they can only be 0.
-	Repetitions, Definitions []uint8
-	// Values is in the plain encoding, but a boolean takes a byte.
-	Values []byte
+var arrowTypes = map[solver.Type]arrow.DataType{
+	solver.Bool: arrow.FixedWidthTypes.Boolean, solver.Int32: arrow.PrimitiveTypes.Int32, solver.Int64: arrow.PrimitiveTypes.Int64,
+	solver.Enum: arrow.BinaryTypes.String, solver.String: arrow.BinaryTypes.String,
 }
 
-// A leafType is what the schema says of a Leaf.
-type leafType struct {
-	path              []string
-	physical          format.Type
-	repeated, defined uint8 // the highest levels
-	isCategory        bool
+// carry puts the carried columns before the others of a footer, and adds the labels that describe them.
+func (l *Layout) carry(footer *format.FileMetaData, labels map[string]string) error {
+	footer.Schema = slices.Insert(footer.Schema, 1, l.Carried.Elements...)
+	footer.Schema[0].NumChildren.V += int32(len(l.Carried.Fields))
+	for range l.Carried.Leaves {
+		footer.ColumnOrders = append(footer.ColumnOrders, format.ColumnOrder{Value: new(format.TypeDefinedOrder)})
+	}
+	var own []arrow.Field
+	for _, column := range l.Columns {
+		own = append(own, arrow.Field{Name: column.Name, Type: arrowTypes[column.Type], Nullable: column.Nullable})
+	}
+	carried, err := l.Carried.Labels(own)
+	maps.Copy(labels, carried)
+	return err
 }
 
-func (t *leafType) encoding() format.Encoding {
-	if t.isCategory {
+func leafEncoding(t *tabular.LeafType) format.Encoding {
+	if t.IsCategory {
 		return format.RLEDictionary
 	}
 	return format.Plain
 }
 
-// leaves returns the types of a schema's leaves. The schema may be nil.
-func (s *Schema) leaves() (leaves []leafType) {
-	if s == nil {
-		return nil
-	}
-	rest := s.elements[1:]
-	var walk func(parent leafType, children int32)
-	walk = func(parent leafType, children int32) {
-		for range children {
-			e := rest[0]
-			rest = rest[1:]
-			node := parent
-			node.path = append(slices.Clip(parent.path), e.Name)
-			node.physical = e.Type.V
-			if e.RepetitionType.V != format.Required {
-				node.defined++
-			}
-			if e.RepetitionType.V == format.Repeated {
-				node.repeated++
-			}
-			if e.NumChildren.V > 0 || !e.Type.Valid {
-				walk(node, e.NumChildren.V)
-			} else {
-				node.isCategory = s.categories != nil && s.categories[len(leaves)]
-				leaves = append(leaves, node)
-			}
+// encodeCarried adds a page of each carried leaf to a block. Of a category it keeps a copy for the Writer instead.
+func (b *Block) encodeCarried(p *pageEncoder, types []*tabular.LeafType, leaves []tabular.Leaf) {
+	for i, t := range types {
+		to, s := pages{data: b.data}, noStats()
+		if leaf := leaves[i]; t.IsCategory {
+			leaf.Repetitions, leaf.Definitions, leaf.Values = bytes.Clone(leaf.Repetitions), bytes.Clone(leaf.Definitions), bytes.Clone(leaf.Values)
+			b.categories = append(b.categories, categoryLeaf{i, leaf})
+		} else {
+			s = p.addLeaf(&to, t, leaf, b.rows)
 		}
-	}
-	walk(leafType{}, s.elements[0].NumChildren.V)
-	return leaves
-}
-
-// Names returns those of the outermost columns. The schema may be nil.
-func (s *Schema) Names() (names []string) {
-	for _, leaf := range s.leaves() {
-		names = append(names, leaf.path[0])
-	}
-	return slices.Compact(names)
-}
-
-// Equal reports whether two schemas, which may be nil, have the same columns.
-func (s *Schema) Equal(other *Schema) bool {
-	if s == other || s == nil || other == nil {
-		return s == other
-	}
-	return reflect.DeepEqual(s.elements[1:], other.elements[1:]) && slices.Equal(s.categories, other.categories)
-}
-
-// carry puts the schema's columns before the others of a footer, with the labels that describe them.
-func (s *Schema) carry(footer *format.FileMetaData, own *Layout, labels map[string]string) {
-	footer.Schema = slices.Insert(footer.Schema, 1, s.elements[1:]...)
-	footer.Schema[0].NumChildren.V += s.elements[0].NumChildren.V
-	for range s.leaves() {
-		footer.ColumnOrders = append(footer.ColumnOrders, format.ColumnOrder{Value: new(format.TypeDefinedOrder)})
-	}
-	pandas, arrow := withTextNames(s.labels[pandasLabel], s.labels[arrowLabel])
-	if pandas != "" {
-		labels[pandasLabel] = pandas
-	}
-	if arrow, ok := extendArrowSchema(arrow, own.Columns); ok {
-		labels[arrowLabel] = arrow
+		b.addColumn(to, s)
 	}
 }
 
 // addLeaf adds one page with that many rows.
-func (p *pageEncoder) addLeaf(to *pages, t leafType, leaf Leaf, rows int) stats {
+func (p *pageEncoder) addLeaf(to *pages, t *tabular.LeafType, leaf tabular.Leaf, rows int) stats {
 	s := noStats()
 	s.listEntries = max(rows, len(leaf.Repetitions))
-	s.nulls = len(leaf.Definitions) - bytes.Count(leaf.Definitions, []byte{t.defined})
+	s.nulls = len(leaf.Definitions) - bytes.Count(leaf.Definitions, []byte{t.Defined})
 	p.body = p.body[:0]
-	p.appendLeafLevels(leaf.Repetitions, t.repeated)
-	p.appendLeafLevels(leaf.Definitions, t.defined)
-	if t.physical == format.Boolean {
+	p.appendLeafLevels(leaf.Repetitions, t.Repeated)
+	p.appendLeafLevels(leaf.Definitions, t.Defined)
+	if t.Physical == format.Boolean {
 		p.body = appendBits(p.body, leaf.Values)
 	} else {
 		p.body = append(p.body, leaf.Values...)
 	}
-	p.addDataBody(to, p.body, s.listEntries, s.nulls, t.encoding())
+	p.addDataBody(to, p.body, s.listEntries, s.nulls, leafEncoding(t))
 	return s
 }
 
@@ -142,17 +94,73 @@ func (p *pageEncoder) appendLeafLevels(levels []uint8, highest uint8) {
 	}
 }
 
-func (w *parquetWriter) writeLeaf(p *pageEncoder, group *format.RowGroup, t leafType, values groupColumn) {
+func (w *parquetWriter) writeLeaf(p *pageEncoder, group *format.RowGroup, t *tabular.LeafType, values groupColumn) {
 	var dictionary pages
-	if t.isCategory {
-		p.addDictionary(&dictionary, values.category.values)
+	if t.IsCategory {
+		p.values = append(p.values[:0], values.dictionary.values...)
+		p.addDictionaryValues(&dictionary, len(values.dictionary.indexes))
 	}
 	w.writePages(group, format.ColumnMetaData{
-		Type:         t.physical,
-		Encoding:     []format.Encoding{format.RLE, t.encoding()},
-		PathInSchema: t.path,
+		Type:         t.Physical,
+		Encoding:     []format.Encoding{format.RLE, leafEncoding(t)},
+		PathInSchema: t.Path,
 		Codec:        format.Snappy,
 		NumValues:    int64(values.listEntries),
 		Statistics:   format.Statistics{NullCount: int64(values.nulls)},
 	}, dictionary, values.pages)
+}
+
+// A categoryLeaf is a block's rows of the carried leaf with that index.
+type categoryLeaf struct {
+	index int
+	tabular.Leaf
+}
+
+// A dictionary is that of a category in one row group. It starts with the given values, and takes any other when it occurs.
+type dictionary struct {
+	given, values []byte // in the plain encoding
+	indexes       map[string]int32
+}
+
+// appendIndexes appends the index of each value.
+func (d *dictionary) appendIndexes(dst []int32, t *tabular.LeafType, values []byte) []int32 {
+	for len(values) > 0 {
+		var value []byte
+		value, values = t.CutPlain(values)
+		index, known := d.indexes[string(value)]
+		if !known {
+			index = int32(len(d.indexes))
+			d.indexes[string(value)] = index
+			d.values = append(d.values, value...)
+		}
+		dst = append(dst, index)
+	}
+	return dst
+}
+
+// addCategories adds the pages of a block's categories to a row group. That is a new one if the block has other categories.
+func (w *parquetWriter) addCategories(b *Block) {
+	differs := func(leaf categoryLeaf) bool {
+		return !bytes.Equal(leaf.Categories, w.columns[leaf.index].dictionary.given)
+	}
+	if slices.ContainsFunc(b.categories, differs) {
+		w.writeGroup()
+	}
+	for _, leaf := range b.categories {
+		p := pageEncoders.Get().(*pageEncoder)
+		t, column := w.layout.Carried.Leaves[leaf.index], &w.columns[leaf.index]
+		d := &column.dictionary
+		if w.rows == 0 {
+			*d = dictionary{given: leaf.Categories, indexes: map[string]int32{}}
+			p.int32s = d.appendIndexes(p.int32s[:0], t, d.given)
+		}
+		w.size += len(leaf.Values) // which bounds what is added to the dictionary
+		p.int32s = d.appendIndexes(p.int32s[:0], t, leaf.Values)
+		width := indexBits(max(len(d.indexes), 1))
+		p.body = p.checked((&rle.Encoding{BitWidth: width}).EncodeInt32(p.body, p.int32s))
+		p.values = append(append(p.values[:0], byte(width)), p.body...)
+		leaf.Values = p.values
+		column.merge(p.addLeaf(&column.pages, t, leaf.Leaf, b.rows))
+		w.err = cmp.Or(w.err, p.release())
+	}
 }

@@ -63,16 +63,7 @@ func encodingOf(t solver.Type, s stats) format.Encoding {
 
 func (b *Block) encodeParquet(l *Layout, chunk Chunk) error {
 	p := pageEncoders.Get().(*pageEncoder)
-	for i, t := range l.Carried.leaves() {
-		to := pages{data: b.data}
-		s := noStats()
-		if t.isCategory {
-			b.keepCategory(i, chunk.Carried[i])
-		} else {
-			s = p.addLeaf(&to, t, chunk.Carried[i], b.rows)
-		}
-		b.addColumn(to, s)
-	}
+	b.encodeCarried(p, l.carriedLeaves(), chunk.Carried)
 	for _, v := range chunk.Columns {
 		to := pages{data: b.data}
 		s := noStats()

@@ -20,7 +20,7 @@ const FormatVersion = "1"
 // createdBy starts the name of the writer in a footer.
 const createdBy = "boardmill version "
 
-func newFooter(l *Layout, labels map[string]string) format.FileMetaData {
+func newFooter(l *Layout, labels map[string]string) (format.FileMetaData, error) {
 	columns := l.Columns
 	if l.Sourced {
 		columns = append([]solver.Column{{Name: schema.Source, Type: solver.Enum}}, columns...)
@@ -42,12 +42,14 @@ func newFooter(l *Layout, labels map[string]string) format.FileMetaData {
 	all := map[string]string{schema.FormatLabel: FormatVersion, schema.VersionLabel: version.String()}
 	maps.Copy(all, labels)
 	if l.Carried != nil {
-		l.Carried.carry(&footer, l, all)
+		if err := l.carry(&footer, all); err != nil {
+			return footer, err
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		footer.KeyValueMetadata = append(footer.KeyValueMetadata, format.KeyValue{Key: key, Value: all[key]})
 	}
-	return footer
+	return footer, nil
 }
 
 func schemaElement(column solver.Column) format.SchemaElement {

@@ -30,12 +30,11 @@ const (
 )
 
 type parquetWriter struct {
-	layout  *Layout
-	out     io.Writer
-	offset  int64
-	err     error
-	footer  format.FileMetaData
-	carried []leafType
+	layout *Layout
+	out    io.Writer
+	offset int64
+	err    error
+	footer format.FileMetaData
 
 	// The open row group.
 	rows, size int
@@ -46,12 +45,13 @@ type parquetWriter struct {
 type groupColumn struct {
 	pages
 	stats
-	category category // of a carried column that is one
+	dictionary dictionary // of a carried category
 }
 
 func newParquetWriter(l *Layout, out io.Writer, labels map[string]string) *parquetWriter {
-	w := &parquetWriter{layout: l, out: out, footer: newFooter(l, labels), carried: l.Carried.leaves()}
-	w.columns = make([]groupColumn, len(w.carried)+len(l.Columns))
+	w := &parquetWriter{layout: l, out: out}
+	w.footer, w.err = newFooter(l, labels)
+	w.columns = make([]groupColumn, len(l.carriedLeaves())+len(l.Columns))
 	w.startGroup()
 	return w
 }
@@ -67,6 +67,7 @@ func (w *parquetWriter) startGroup() {
 
 func (w *parquetWriter) Write(b *Block) error {
 	defer blocks.Put(b)
+	w.addCategories(b)
 	data := b.data
 	for i, block := range b.columns {
 		column := &w.columns[i]
@@ -75,7 +76,6 @@ func (w *parquetWriter) Write(b *Block) error {
 		column.rawSize += block.rawSize
 		column.merge(block.stats)
 	}
-	w.addCategories(b)
 	for _, run := range b.sources {
 		if last := len(w.sources) - 1; last >= 0 && w.sources[last].Source == run.Source {
 			w.sources[last].Rows += run.Rows
@@ -130,11 +130,12 @@ func (w *parquetWriter) writeGroup() {
 		column, values := w.encodeSources(p)
 		w.writeColumn(p, &group, column, values)
 	}
-	for i, leaf := range w.carried {
+	carried := w.layout.carriedLeaves()
+	for i, leaf := range carried {
 		w.writeLeaf(p, &group, leaf, w.columns[i])
 	}
 	for i, column := range w.layout.Columns {
-		w.writeColumn(p, &group, column, w.columns[len(w.carried)+i])
+		w.writeColumn(p, &group, column, w.columns[len(carried)+i])
 	}
 	if err := p.release(); err != nil {
 		w.err = err

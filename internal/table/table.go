@@ -1,4 +1,4 @@
-// Package table writes columns to Parquet, CSV and JSON Lines.
+// Package table writes columns to Parquet, CSV and JSON Lines. [Read] and [Scan] give such a table back in typed columns.
 //
 // Writing has two steps, so that nearly all of it can run in parallel: any goroutine encodes a
 // [Chunk] of rows into a [Block], and a [Writer] joins the blocks in order.
@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -38,10 +39,10 @@ type Layout struct {
 	Columns []solver.Column
 	// Lists names String columns without nulls that Parquet stores as lists of int8, one for each byte.
 	Lists []string
-	// JSON names String columns whose values are JSON already, which JSON Lines take as they are.
-	JSON []string
+	// RawJSON is the number of String columns at the start whose values are JSON already. It is only for JSON Lines.
+	RawJSON int
 	// Carried, if not nil, has the columns that come first in a Parquet file, which is then not Sourced.
-	Carried *Schema
+	Carried *tabular.Schema
 	// GroupBytes, if not 0, replaces the usual size of a Parquet row group, which is held in memory.
 	GroupBytes int
 }
@@ -57,7 +58,7 @@ type Chunk struct {
 	Sources []Run
 	Columns []*solver.Vector
 	// Carried has a Leaf for each one of the Layout's Carried schema.
-	Carried []Leaf
+	Carried []tabular.Leaf
 }
 
 // Vectors returns the columns of a batch, for a Chunk.
@@ -74,8 +75,8 @@ type Block struct {
 	rows       int
 	data       []byte
 	sources    []Run
-	columns    []columnPages // of Parquet
-	categories map[int]Leaf  // copies of the carried leaves that the Writer encodes, by their index
+	columns    []columnPages  // of Parquet
+	categories []categoryLeaf // the carried leaves that the Writer encodes
 }
 
 var blocks = sync.Pool{New: func() any { return new(Block) }}

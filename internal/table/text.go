@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -35,9 +35,9 @@ var jsonStyle = textStyle{
 		if column == 0 {
 			opening = []byte{'{'}
 		}
-		return append(AppendJSON(opening, []byte(name)), ':')
+		return append(tabular.AppendQuoted(opening, []byte(name)), ':')
 	},
-	appendString: AppendJSON,
+	appendString: tabular.AppendQuoted,
 	null:         "null",
 	rowEnd:       "}\n",
 }
@@ -58,10 +58,6 @@ func (b *Block) encodeText(l *Layout, chunk Chunk, style *textStyle) {
 			enums[i] = append(enums[i], style.appendString(nil, []byte(value)))
 		}
 	}
-	isJSON := make([]bool, len(chunk.Columns))
-	for i, v := range chunk.Columns {
-		isJSON[i] = slices.Contains(l.JSON, v.Name)
-	}
 	data := b.data
 	row := 0
 	beforeValue := before[len(before)-len(chunk.Columns):]
@@ -79,7 +75,7 @@ func (b *Block) encodeText(l *Layout, chunk Chunk, style *textStyle) {
 					data = append(data, style.null...)
 				case v.Type == solver.Enum:
 					data = append(data, enums[i][v.Codes[row]]...)
-				case v.Type == solver.String && !isJSON[i]:
+				case v.Type == solver.String && i >= l.RawJSON:
 					data = style.appendString(data, v.Bytes(row))
 				default:
 					data = v.AppendText(data, row)
@@ -118,29 +114,6 @@ var signedNumber = regexp.MustCompile(`^[+-]([.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)
 func isFormula(s []byte) bool {
 	s = bytes.TrimLeft(s, " ")
 	return len(s) > 0 && strings.IndexByte("=+-@\t\r", s[0]) >= 0 && !signedNumber.Match(s)
-}
-
-// AppendJSON appends UTF-8 text as a JSON string.
-func AppendJSON(dst, s []byte) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	plain := 0 // where the text starts that is not yet appended and needs no escapes
-	for i, c := range s {
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst = append(dst, s[plain:i]...)
-		plain = i + 1
-		switch c {
-		case '"', '\\':
-			dst = append(dst, '\\', c)
-		case '\n':
-			dst = append(dst, '\\', 'n')
-		default:
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		}
-	}
-	return append(append(dst, s[plain:]...), '"')
 }
 
 type textWriter struct {

@@ -117,6 +117,10 @@ func appendArrowNotes(notes []arrowNote, field arrow.Field, note arrowNote) []ar
 	if dictionary, ok := field.Type.(*arrow.DictionaryType); ok {
 		note.isCategory, note.isOrdered = true, dictionary.Ordered
 		field.Type = dictionary.ValueType
+		// pyarrow fails on a row group that has more categories than such narrow codes can count.
+		if codes, ok := dictionary.IndexType.(arrow.FixedWidthDataType); ok && codes.BitWidth() < 32 {
+			note.remarks += " with codes of " + codes.Name()
+		}
 	}
 	switch t := field.Type.(type) {
 	case *arrow.DurationType:

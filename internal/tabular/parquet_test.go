@@ -212,7 +212,7 @@ func TestParquetOfPandasHasItsIndexAndCategories(t *testing.T) {
 	if want := []string{`["hard",10]`, `["easy",8]`, `["hard",6]`}; err != nil || !slices.Equal(rows, want) {
 		t.Errorf("%v, %v; expected %v", rows, err, want)
 	}
-	want := []Field{{"level", `category<string, ordered as ["easy" "mid" "hard" "expert"]>`}, {"game", "int64"}}
+	want := []Field{{"level", `category<string with codes of int8, ordered as ["easy" "mid" "hard" "expert"]>`}, {"game", "int64"}}
 	if diff := cmp.Diff(want, table.Schema.Fields); diff != "" {
 		t.Error(diff)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
@@ -60,60 +61,81 @@ func recordsOf(rows *engine.Rows) []record {
 }
 
 // encodeAll encodes a row for each record: the user's columns, the results, and the code of its reject.
+// For a table without rows it returns only the layout.
 func (t *Tables) encodeAll(rows *engine.Rows) (*Boards, error) {
 	records := recordsOf(rows)
-	if len(records) == 0 {
+	original := engine.OriginalOf(rows)
+	b := &Boards{Rows: len(records), Source: original.EmptySource}
+	switch {
+	case len(records) == 0 && original.EmptySource == "":
 		return nil, nil
-	}
-	b := &Boards{Rows: len(records)}
-	if first := records[0].reject; first != nil {
-		b.Source, b.Line = first.Source, first.Line
-	} else {
+	case len(records) == 0:
+	case records[0].reject != nil:
+		b.Source, b.Line = records[0].reject.Source, records[0].reject.Line
+	default:
 		b.Source, b.Line = rows.Source(0), rows.Batch.Lines[0]
 	}
-	original := engine.OriginalOf(rows)
 	if original.UnknownKey != "" {
 		return nil, remedy.With(remedy.Keep, fmt.Errorf(
 			"%s: the key %s, which its first records lack; expected it among the columns to keep, so that it is not lost",
 			b.Source, original.UnknownKey))
 	}
 	original.Truncate(len(records)) // a strict run ends at a reject
-	b.Layout = &table.Layout{Format: t.Format, Carried: original.Schema}
-	names := original.Schema.Names()
 	columns := table.Vectors(original.Text)
-	for _, column := range columns {
-		for slices.Contains(names, column.Name) {
-			column.Name += "_"
-		}
-		names = append(names, column.Name)
-		if t.Format == table.JSONL {
-			b.Layout.JSON = append(b.Layout.JSON, column.Name)
-		}
+	b.Layout = &table.Layout{Format: t.Format, Carried: original.Schema}
+	if t.Format == table.JSONL {
+		b.Layout.RawJSON = len(columns)
 	}
+	taken := nameOwnColumns(original.Schema, columns)
 	for _, p := range input.Partitions(b.Source) {
-		if !containsFold(names, p.Key) {
-			names = append(names, p.Key)
+		if taken.claim(p.Key) {
 			columns = append(columns, repeated(engine.TextColumn(p.Key), p.Value, p.Null, len(records)))
 		}
 	}
 	for _, column := range t.resultsOf(rows, records, b.Source) {
-		for containsFold(names, column.Name) {
+		for !taken.claim(column.Name) {
 			column.Name = schema.TakenPrefix + column.Name
 		}
-		names = append(names, column.Name)
 		columns = append(columns, column)
 	}
 	for _, column := range columns {
 		b.Layout.Columns = append(b.Layout.Columns, column.Column)
+	}
+	if len(records) == 0 {
+		return b, nil
 	}
 	var err error
 	b.Block, err = b.Layout.Encode(table.Chunk{Carried: original.Leaves, Columns: columns})
 	return b, err
 }
 
-// containsFold compares names in any letter case, as DuckDB and Spark do.
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+// takenNames is a set of names in any letter case, as DuckDB and Spark compare them.
+type takenNames map[string]bool
+
+// claim adds a name, and reports whether it was free.
+func (t takenNames) claim(name string) bool {
+	name = strings.ToLower(name)
+	isFree := !t[name]
+	t[name] = true
+	return isFree
+}
+
+// nameOwnColumns puts "_" after a name that the user's columns repeat, and returns all their names. The schema may be nil.
+func nameOwnColumns(carried *tabular.Schema, text []*solver.Vector) takenNames {
+	taken, exact := takenNames{}, map[string]bool{}
+	if carried != nil {
+		for _, field := range carried.Fields {
+			taken.claim(field.Name)
+		}
+	}
+	for _, column := range text {
+		for exact[column.Name] {
+			column.Name += "_"
+		}
+		exact[column.Name] = true
+		taken.claim(column.Name)
+	}
+	return taken
 }
 
 func repeated(column solver.Vector, value string, null bool, rows int) *solver.Vector {
@@ -175,18 +197,46 @@ func spread(from *solver.Vector, records []record) *solver.Vector {
 // Fits returns an error unless the boards have the columns of a table of their puzzle that has that layout.
 func (b *Boards) Fits(layout *table.Layout) error {
 	sameName := func(a, b solver.Column) bool { return a.Name == b.Name }
-	if b.Layout.Carried.Equal(layout.Carried) && slices.EqualFunc(b.Layout.Columns, layout.Columns, sameName) {
+	if b.Layout.Carried == layout.Carried && slices.EqualFunc(b.Layout.Columns, layout.Columns, sameName) {
 		return nil
 	}
-	return fmt.Errorf("%s:%d: the columns %s after a table with %s; expected the same names and types, as all are kept in one table",
-		b.Source, b.Line, describeColumns(b.Layout), describeColumns(layout))
+	found, expected := fieldsOf(b.Layout), fieldsOf(layout)
+	for i := range min(len(found), len(expected)) {
+		if found[i].Name != expected[i].Name {
+			break
+		}
+		if found[i].Type != expected[i].Type {
+			return fmt.Errorf("%s: the column %q of type %s; expected %s as in the tables before it, since all are kept in one",
+				b.Source, found[i].Name, shorten(found[i].Type), shorten(expected[i].Type))
+		}
+	}
+	if slices.Equal(found, expected) {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: the columns %q after a table with %q; expected the same names in the same order, as all are kept in one table",
+		b.Source, b.Line, namesOf(found), namesOf(expected))
 }
 
-func describeColumns(l *table.Layout) string {
-	const longest = 200
-	names := l.Carried.Names()
-	for _, column := range l.Columns {
-		names = append(names, column.Name)
+// fieldsOf returns all columns of a layout. The types of those that are not carried follow from their names.
+func fieldsOf(l *table.Layout) (fields []tabular.Field) {
+	if l.Carried != nil {
+		fields = slices.Clone(l.Carried.Fields)
 	}
-	return fmt.Sprintf("%q", lines.Valid([]byte(strings.Join(names, ", ")), longest))
+	for _, column := range l.Columns {
+		fields = append(fields, tabular.Field{Name: column.Name, Type: "text that is not from Parquet"})
+	}
+	return fields
+}
+
+func namesOf(fields []tabular.Field) string {
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return shorten(strings.Join(names, ", "))
+}
+
+func shorten(text string) string {
+	const longest = 200
+	return lines.Valid([]byte(text), longest)
 }
