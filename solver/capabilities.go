@@ -44,20 +44,9 @@ type Capabilities struct {
 	Reply *Reply
 	// Positions yields the position before each move of a recorded game. Without it a board has none.
 	Positions func(b Board) iter.Seq[Position]
-	// Annotation takes what a table says beside a board. Without it only the board is read.
-	Annotation *Annotation
 	// Warnings lists those of a [Batch]'s Notes that put results in doubt. A run that has counted
 	// one ends with a warning. Without it notes are only in the summary.
 	Warnings []string
-}
-
-// An Annotation is a value in a table's row that belongs to the row's board, such as a game's recorded result.
-type Annotation struct {
-	// Columns names the columns that may hold it, in any letter case. The first that a table has is used.
-	Columns []string
-	// Apply adds the text of a value that is not null to a board that a Reader has just returned.
-	// Unlike the other capabilities, it may change the board's memory.
-	Apply func(b Board, value []byte) Board
 }
 
 // A Witness is short evidence for an answer, as JSON.

@@ -16,7 +16,7 @@ type roundTripper interface {
 func (p *Puzzle) roundTripper() roundTripper {
 	// A puzzle that is only given to Solve needs no Format, or may have one whose NewReader panics.
 	defer func() { _ = recover() }()
-	reader, _ := p.Format.NewReader(Source{Stated: true}).(roundTripper)
+	reader, _ := p.Format.NewReader(Source{}).(roundTripper)
 	return reader
 }
 
@@ -27,10 +27,11 @@ func (p *Puzzle) readBack(reader roundTripper, b Board) (Board, error) {
 	if !ok {
 		return Board{}, p.sizeFault(b)
 	}
-	read, fault := reader.Parse(text)
-	if fault != nil {
-		return Board{}, fmt.Errorf("no board of %s: %w", p.Name, fault)
+	item := reader.Parse(text)
+	if item.Fault != nil {
+		return Board{}, fmt.Errorf("no board of %s: %w", p.Name, item.Fault)
 	}
+	read := item.Board
 	if !isGrid(read) {
 		// Such Cells may hold more than the text does, as a game's hold the players' names.
 		if read.Rows != b.Rows || read.Cols != b.Cols {

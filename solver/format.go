@@ -4,7 +4,7 @@ import "fmt"
 
 // A Format is the text of a puzzle's boards.
 type Format interface {
-	// NewReader returns a Reader for one goroutine. Several may read parts of one source.
+	// NewReader returns a Reader of the judge's text, for one goroutine. Several may read parts of one source.
 	NewReader(src Source) Reader
 	// Append appends the judge's text of one board, without a count line or a final newline.
 	Append(dst []byte, b Board) []byte
@@ -14,55 +14,68 @@ type Format interface {
 
 // A Source is what a Reader may know of its text as a whole.
 type Source struct {
-	Name    string // the path, which may say something of the boards
-	Head    []byte // the first kilobytes, the same for every Reader of this source
+	// Name is the absolute path or the URL of the file, with a member's path after its archive's.
+	// It is empty for a table's values, and for text that is no file's.
+	Name string
+	// Head is the sample: the first kilobytes of the text, in whole lines if it has short ones.
+	Head []byte
+	// Whole tells that Head is all of the text.
+	Whole   bool
 	Options Options
-	// Stated tells that the user named the puzzle. The text may then leave out what would tell it from others.
-	Stated bool
 	// Cells holds the user's own words for cells, each with the symbol that it stands for.
 	Cells map[string]string
-	// Contested tells that another puzzle reads the head without a fault. A [Sniffer] may then
-	// say that boards are Absent as soon as it sees one.
-	Contested bool
 }
 
-// A Sniffer is a Format whose text can be written in several ways. It looks at a source once,
-// and all readers of that source share what it found.
-type Sniffer interface {
+// A Lister is a Format whose text can be written in several ways.
+type Lister interface {
 	Format
-	Sniff(src Source) Dialect
+	// Dialects lists the ways in which a source may be written, and nothing if it is clearly none
+	// of them. It need not choose: the pipeline tries each on the head, and takes the one that fits.
+	// It is called for every file and every puzzle, so it must be quick.
+	Dialects(src Source) []Dialect
+	// Hints lists settings under which a source that was refused might be read.
+	// The pipeline tries them, and tells the user of those that work.
+	Hints(src Source) []Hint
 }
 
-// A Dialect is the way in which one source writes its boards.
+// A Dialect is one way in which a source writes its boards.
 type Dialect struct {
-	// Format, if it is set, is the one Format that the dialect is for. So another that embeds it,
-	// and has a Reader of its own, does not inherit the dialect with the method Sniff.
-	Format Format
-	// NewReader returns a Reader like the one that the Format returns for the source.
+	// NewReader returns a Reader for one goroutine.
 	NewReader func() Reader
 	// Describe tells a person how the boards are laid out and how their cells are written.
 	Describe func() (layout, cells string)
+	// Declared tells that the text's opening words name this dialect. It is then taken untried.
+	Declared bool
+	// Refusal, if not nil, says why a declared source is not read: it is of a format that is not
+	// supported, or needs an option. With the code [NoBoards], it holds something else than boards.
+	Refusal *Fault
+	// Partial tells that the head ends within a preamble on which the boards of a declared source
+	// depend. The source is then listed again with a longer head.
+	Partial bool
+	// Judge tells that this is the judge's own text, which wins if other dialects fit too.
+	Judge bool
 	// Clean tells that the text may be given to a [CleanSolver].
 	Clean bool
-	// Absent tells that the head shows no sign of boards, though a line or two may read as one.
-	Absent bool
-	// Partial tells that the head ends within a preamble on which the boards depend. The source
-	// is then sniffed again with a longer head, if it has one, and is taken for this puzzle's.
-	Partial bool
+	// Open tells that the boards that a CleanSolver takes are [Item.Open].
+	Open bool
 }
 
-// Sniff returns the dialect of a source. A Format that is no [Sniffer] has only one.
-func Sniff(f Format, src Source) Dialect {
-	if sniffer, ok := f.(Sniffer); ok {
-		if dialect := sniffer.Sniff(src); dialect.Format == nil || dialect.Format == f {
-			return dialect
-		}
+// A Hint is settings to add to the user's, beside the name of the puzzle.
+type Hint struct {
+	Options Options
+	Cells   map[string]string
+}
+
+// Dialects lists the dialects of a source. A Format that is no [Lister] has only one.
+func Dialects(f Format, src Source) []Dialect {
+	if lister, ok := f.(Lister); ok {
+		return lister.Dialects(src)
 	}
-	return Dialect{
+	return []Dialect{{
 		NewReader: func() Reader { return f.NewReader(src) },
 		Describe:  func() (layout, cells string) { return "the puzzle's own text", "" },
 		Clean:     len(src.Cells) == 0,
-	}
+	}}
 }
 
 // A Reader cuts UTF-8 text into items. The Boards that it returns are valid until its next call.
@@ -77,21 +90,25 @@ type Reader interface {
 	// Guess returns where an item probably starts in text, which begins at some line's start:
 	// len(text) if none does, and -1 if only counting lines can tell. A wrong guess costs time only.
 	Guess(text []byte) int
-	// Parse reads text that holds exactly one board, such as a cell of a table.
-	Parse(text []byte) (Board, *Fault)
+	// Parse reads text that holds exactly one board, such as a cell of a table, in any dialect.
+	// The item is Whole or Damaged, and has no Size or Lines.
+	Parse(text []byte) Item
 }
 
-// An Assumer is a Reader that may have to assume what a board's cells mean.
-type Assumer interface {
+// A RecordParser is a Reader whose boards take facts from the other columns of a table's row.
+type RecordParser interface {
 	Reader
-	// Assumption names what was assumed of the last board, as a count in a run's summary, or is empty.
-	Assumption() string
+	// Fields lists the facts, each as the names that its column may have in any letter case.
+	// The first of those that a table has is used.
+	Fields() [][]string
+	// ParseRecord is Parse with the text of each field, which is nil if it is null or absent.
+	ParseRecord(text []byte, fields [][]byte) Item
 }
 
 // An ItemKind says what a stretch of text is.
 type ItemKind uint8
 
-// The kinds of item.
+// The kinds of item. Whole, Damaged, Stray and Broken ones are the records of a text.
 const (
 	NeedMore ItemKind = iota // call again with more text
 	Filler                   // blank lines and comments
@@ -100,6 +117,20 @@ const (
 	Damaged                  // a board that cannot be solved; it takes a record number
 	Stray                    // wrong, but no board
 	Count                    // a line that says how many boards follow
+	Broken                   // the end of a block whose lines do not add up; see Item.Open
+)
+
+// Evidence says how far a board shows that its text is meant as the puzzle's. Unless the user names
+// the puzzle, a text is read only if a board of its head is evidence.
+type Evidence uint8
+
+// The degrees of evidence.
+const (
+	Strong Evidence = iota
+	// Slight is a board so small that other text has the like. It counts unless most lines around it are titles.
+	Slight
+	// Weak is a whole board that could be anything, such as a few digits, or a damaged one that is hardly like a board.
+	Weak
 )
 
 // An Item is one stretch of a source's text.
@@ -109,15 +140,17 @@ type Item struct {
 	Lines int // line ends among them
 
 	Board  Board  // of Whole
-	Fault  *Fault // of Damaged and Stray
+	Fault  *Fault // of Damaged, Stray and Broken
 	Boards int64  // of Count
 
-	// Distance is about how many characters of a Damaged item are wrong or missing, or 0 if that
-	// is not known. The puzzle of a text is the one that needs the fewest corrections.
-	Distance int
-	// Doubtful marks an item that is more likely another puzzle's. It decides between
-	// puzzles that read a text equally well.
-	Doubtful bool
+	// Evidence is that of a Whole or Damaged item.
+	Evidence Evidence
+	// Assumed, if not empty, names what was assumed of a Whole board. A run's summary counts it.
+	Assumed string
+	// Open tells that nothing marks the item's end as the end of a board. Open items and the one
+	// after them make a block. If that ends with a Broken item, its boards may have been cut at the
+	// wrong lines, and the whole block becomes one reject.
+	Open bool
 	// Continues says that more text belongs to this item, which is too large to hold. The same
 	// Reader is called next, and returns the rest as Filler.
 	Continues bool
@@ -139,6 +172,7 @@ const (
 	TooLarge   = "too_large"
 	TooSmall   = "too_small"
 	StrayLine  = "stray_line"
+	NoBoards   = "no_boards"
 )
 
 // Faultf returns a Fault with a formatted message.

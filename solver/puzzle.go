@@ -124,11 +124,11 @@ func (p *Puzzle) Kind(name string) (*Kind, error) {
 
 // Parse reads one board from its text.
 func (p *Puzzle) Parse(text []byte, options Options) (Board, error) {
-	board, fault := p.Format.NewReader(Source{Options: options, Stated: true}).Parse(text)
-	if fault != nil {
-		return Board{}, fault
+	item := p.Format.NewReader(Source{Options: options}).Parse(text)
+	if item.Fault != nil {
+		return Board{}, item.Fault
 	}
-	return board, nil
+	return item.Board, nil
 }
 
 // Solve solves one board with the named variant, or the default for "", and returns its row.
