@@ -1,96 +1,340 @@
 package grid
 
 import (
-	"fmt"
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/boardmill/boardmill/internal/lines"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/clean"
 )
 
-// A dialect is how one source writes its boards. A new way of writing them is a new value of it.
+// A dialect is how one source writes its boards.
 type dialect struct {
-	layout
-	legend *legend
-	// isSettled tells that the head has all the cells of the legend, so that no other would fit it.
-	isSettled bool
-	labels    labels
-	// array tells that a row is what stands between two brackets, as numpy and JSON print it, and not a line.
-	array bool
-	// spaced tells that most rows have gaps between their cells.
-	spaced bool
-	// width is the usual number of cells in a row.
-	width int
+	*Format
+	*alphabet
 
-	// rowGap is the usual number of blank lines, comments and rules between two rows. More are a break.
-	rowGap int
-	// separated tells that each board has a break or a title before it, and titled that it is a title.
-	separated, titled bool
-	// counted tells that the source starts with the number of its boards.
-	counted bool
-	// answered tells that a number follows each board, which is then no size line.
-	answered bool
-	// preamble is what comes before the first row, size or count. Any words in it are a title.
-	preamble []byte
-
-	// rowPattern is set for square boards whose rows have nothing between them.
-	rowPattern   rowPattern
-	titlePattern titlePattern
-}
-
-// A layout is how the lines of a board are arranged. It is the format's own, unless a
-// board of one line is folded into rows, or size lines are left out: both make it a Square.
-type layout struct {
+	// shape and the limits of a side are the format's own, unless a board of one line is folded
+	// into rows, or size lines are left out. Both make the shape a Square.
 	shape            Shape
 	minSide, maxSide int
+
+	// spaced tells that rows have gaps between their cells.
+	spaced bool
+	// leftLabels and rightLabels tell that a row has its coordinate on that side.
+	leftLabels, rightLabels bool
+	// doubleSpaced and ruled tell that blank lines, or drawn ones, stand between rows and so are no boundaries.
+	doubleSpaced, ruled bool
+	// dashes is the width of the rows if their empty cells look like a drawn line, as in "--X--", and otherwise 0.
+	dashes int
+	// firstRecord is the offset of the first row, size or count.
+	firstRecord int64
+
+	// even and evenEnd describe the rows of square boards, and their line end, if a vector kernel can read them.
+	// They change no result.
+	even    clean.Rows
+	evenEnd string
 }
 
-func (f *Format) ownLayout() layout { return layout{f.Shape, f.MinSide, f.MaxSide} }
-
-func (f *Format) foldedLayout() layout { return layout{Square, f.Fold, f.Fold} }
-
-func (f *Format) unsizedLayout() layout { return layout{Square, f.MinSide, f.MaxSide} }
-
-func (l layout) fits(side int) bool { return l.minSide <= side && side <= l.maxSide }
-
-// isClean reports whether a puzzle's fast path reads text of this dialect as the reader does,
-// and is worth trying on it.
-func (d *dialect) isClean(f *Format) bool {
-	return d.layout == f.ownLayout() && d.legend == f.alphabet.legends[0] &&
-		d.labels == labels{} && !d.array && d.rowGap == 0 && !d.titled
+// judgeDialect returns the dialect of the judge's own text.
+func (f *Format) judgeDialect(src solver.Source) *dialect {
+	d := &dialect{Format: f, alphabet: f.alphabetWith(src.Cells), shape: f.Shape, minSide: f.MinSide, maxSide: f.MaxSide, spaced: f.Spaced}
+	if side, err := strconv.Atoi(src.Options[sideOption]); err == nil && (f.Shape == Square || f.Shape == SizedSide) {
+		d.minSide, d.maxSide = max(side, f.MinSide), min(side, f.MaxSide)
+	}
+	return d
 }
 
-func (d *dialect) describe() (layout, cells string) { return d.describeLayout(), d.describeCells() }
+func (d *dialect) fits(side int) bool { return d.minSide <= side && side <= d.maxSide }
 
-func (d *dialect) describeLayout() string {
-	traits := []string{[...]string{
+// sampleLines is how many rows and numbers settle a dialect.
+const sampleLines = 64
+
+// A sample is the first rows and numbers of a head.
+type sample struct {
+	lines []line
+	rows  []line // those that are no numbers
+	// These count the pairs of lines with nothing, with only blank lines, and with a drawn line between them.
+	adjacent, blanks, rules int
+}
+
+// sample reads the head under the dialect as it is so far.
+func (d *dialect) sample(head []byte) (s sample) {
+	r := reader{dialect: d}
+	r.begin(head, 0, true)
+	between := &s.adjacent
+	for l := r.scan(0, anySpelling); l.kind != endOfText && l.kind != tooLong && len(s.lines) < sampleLines; l = r.scan(l.next, anySpelling) {
+		r.symbols = r.symbols[:0]
+		switch {
+		case l.kind == number, l.kind == cells && !hasWord(l.text), l.isRowLike():
+			if len(s.lines) > 0 && between != nil {
+				*between++
+			}
+			between = &s.adjacent
+			s.lines = append(s.lines, l)
+		case l.kind != blank:
+			between = nil
+		case between != nil && len(bytes.Trim(l.text, " \t,;")) > 0:
+			between = &s.rules
+		case between == &s.adjacent:
+			between = &s.blanks
+		}
+	}
+	for _, l := range s.lines {
+		// One or two numbers say nothing of how rows are written, unless they cannot be a size.
+		mayBeSize := l.count == 1 && (l.width < 3 || l.start == s.lines[0].start) || l.count == 2 && d.shape == SizedBoth
+		if !mayBeSize && l.width > 1 {
+			s.rows = append(s.rows, l)
+		}
+	}
+	return s
+}
+
+// most reports whether more than half of the rows have a trait.
+func (s *sample) most(has func(*line) bool) bool {
+	count := 0
+	for i := range s.rows {
+		if has(&s.rows[i]) {
+			count++
+		}
+	}
+	return 2*count > len(s.rows)
+}
+
+// Dialects implements [solver.Lister]. It lists the dialect of the head's first rows, and for a
+// puzzle of sized squares also the same without size lines, if the head has none.
+func (f *Format) Dialects(src solver.Source) []solver.Dialect {
+	d, s := f.settle(src)
+	dialects := []solver.Dialect{d.export(&s)}
+	if f.Shape == SizedSide && len(s.rows) > 0 && !slices.ContainsFunc(s.lines, func(l line) bool { return l.count == 1 && !d.isAlsoRow(&l) }) {
+		unsized := *d
+		unsized.shape, unsized.minSide = Square, max(d.minSide, 2)
+		dialects = append(dialects, unsized.export(&s))
+	}
+	return dialects
+}
+
+// settle returns the dialect of a source's first rows, and those rows.
+func (f *Format) settle(src solver.Source) (*dialect, sample) {
+	d := f.judgeDialect(src)
+	d.firstRecord = math.MaxInt64
+	s := d.sample(src.Head)
+	if len(s.lines) == 0 {
+		return d, s
+	}
+	if f.Shape != Line || f.Fold > 0 {
+		d.leftLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[0] })
+		d.rightLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[len(words)-1] })
+	}
+	for _, l := range s.rows {
+		if l.isSound() && bytes.ContainsAny(l.text, "-_+┼") && !bytes.ContainsAny(l.text, "0123456789") {
+			d.dashes, d.spaced = l.width, l.spaced
+			break
+		}
+	}
+	if d.leftLabels || d.rightLabels || d.dashes > 0 {
+		s = d.sample(src.Head)
+	}
+	if len(s.rows) > 0 {
+		d.spaced = s.most(func(l *line) bool { return l.spaced })
+	} else {
+		d.spaced = d.hasSpacedPairs(&s)
+	}
+	if f.Fold > 0 && s.most(func(l *line) bool { return l.width < 2*f.Fold }) {
+		d.shape, d.minSide, d.maxSide = Square, f.Fold, f.Fold
+	}
+	if d.shape == Line { // a table, if anything
+		d.leftLabels, d.rightLabels = false, false
+	}
+	d.doubleSpaced = s.adjacent == 0 && s.blanks > s.rules
+	d.ruled = s.adjacent == 0 && !d.doubleSpaced
+	if len(s.lines) > 0 {
+		d.firstRecord = int64(s.lines[0].start)
+	}
+	if d.shape == Square && len(s.rows) > 0 {
+		d.findEvenRows(&s, src.Head)
+	}
+	return d, s
+}
+
+// hasSpacedPairs tells how rows are written where none has more than two cells, so that all look like size lines.
+func (d *dialect) hasSpacedPairs(s *sample) bool {
+	isPackedPair := func(l line) bool { return l.isSound() && l.width == 2 && !l.spaced && l.start > s.lines[0].start }
+	return !slices.ContainsFunc(s.lines, isPackedPair)
+}
+
+// hasLabels reports whether the words on one side of three or more rows count up or down, and are not all cells.
+func (d *dialect) hasLabels(s *sample, side func(words [][]byte) []byte) bool {
+	const fewestRows, mostWords = 3, 128
+	run, step, last := 0, 0, noLabel
+	isUnsound := false
+	for _, l := range s.rows {
+		if !l.spaced || !slices.ContainsFunc(s.rows, func(l line) bool { return !l.isSound() }) {
+			return false
+		}
+		words := d.splitWords(d.withoutComment(l.text), mostWords)
+		if len(words) == 0 {
+			return false
+		}
+		label := labelOf(side(words))
+		if run == 1 {
+			step = stepOf(last, label)
+		}
+		if run > 0 && (step == 0 || stepOf(last, label) != step) {
+			break
+		}
+		run, last, isUnsound = run+1, label, isUnsound || !l.isSound()
+	}
+	return run >= fewestRows && isUnsound
+}
+
+// findEvenRows notes how the first row is written, if its cells are single bytes at even distances.
+func (d *dialect) findEvenRows(s *sample, head []byte) {
+	first := s.rows[0]
+	shared := d.sharedSpellings(s)
+	step := 1
+	if first.spaced {
+		step = 2
+	}
+	size := step*(first.width-1) + 1
+	if shared == 0 || d.spellingOf(shared).assumed != "" || len(d.own) > 0 || d.leftLabels || d.rightLabels || first.spaced != d.spaced ||
+		!d.fits(first.width) || first.width > clean.MaxRowCells || len(bytes.TrimRight(first.text, " \t,;")) != size || head[first.next-1] != '\n' {
+		return
+	}
+	words := strings.Join(d.spellingOf(shared).words, "")
+	if strings.ContainsAny(words, "-_+") && d.dashes != first.width || first.spaced && asciiClasses[first.text[1]&0x7f] == inWord {
+		return
+	}
+	if bytes.ContainsFunc(first.text, func(c rune) bool { return 'a' <= c && c <= 'z' }) {
+		words = strings.ToLower(words)
+	}
+	d.even = clean.Rows{Width: first.width, Size: first.next - first.start}
+	if first.spaced {
+		d.even.Gap = first.text[1]
+	}
+	for _, c := range []byte(words) {
+		d.even.Allow(c, d.ascii[c].symbol)
+	}
+	d.evenEnd = string(head[first.start+size : first.next])
+}
+
+// sharedSpellings returns those that all sound rows of a sample have.
+func (d *dialect) sharedSpellings(s *sample) spellings {
+	shared := anySpelling
+	for _, l := range s.rows {
+		if l.isSound() {
+			shared &= l.spellings
+		}
+	}
+	return shared
+}
+
+// export returns the dialect as the pipeline sees it.
+func (d *dialect) export(s *sample) solver.Dialect {
+	const judges spellings = 1
+	shared := d.sharedSpellings(s)
+	hasOtherGaps := s.most(func(l *line) bool { return bytes.ContainsAny(l.text, ",;|[") })
+	isClean := d.shape == d.Shape && d.minSide == d.MinSide && d.maxSide == d.MaxSide && len(d.own) == 0 && shared&judges != 0 &&
+		(d.spaced == d.Spaced || len(s.rows) == 0 && d.Shape != SizedBoth) && !d.leftLabels && !d.rightLabels && !hasOtherGaps
+	hasCount := len(s.lines) > 0 && s.lines[0].count == 1
+	spelling := d.spellingOf(cmp.Or(shared, judges))
+	return solver.Dialect{
+		NewReader: func() solver.Reader { return &reader{dialect: d} },
+		Describe:  func() (layout, cells string) { return d.describe(spelling) },
+		Judge:     isClean && (hasCount || !d.Counted),
+		Clean:     isClean && (d.shape == Line || !d.doubleSpaced),
+		Open:      d.shape == Square,
+	}
+}
+
+func (d *dialect) describe(s *spelling) (layout, cells string) {
+	layout = [...]string{
 		Line:      "one line a board",
 		Square:    "square boards without a size line",
 		SizedSide: "a line with the size, then the rows",
 		SizedBoth: "a line with the numbers of rows and columns, then the rows",
-	}[d.shape]}
-	add := func(holds bool, trait string) {
-		if holds {
-			traits = append(traits, trait)
-		}
+	}[d.shape]
+	if d.leftLabels || d.rightLabels {
+		layout += "; a label beside each row"
 	}
-	add(d.shape == Square && d.width > 0, fmt.Sprintf("%d cells a row", d.width))
-	add(d.array, "rows in brackets")
-	add(d.labels.left, "row labels on the left")
-	add(d.labels.right, "row labels on the right")
-	add(d.rowGap > 0, "blank lines or rules between rows")
-	add(d.titled, "a title before each board")
-	add(d.separated && !d.titled, "a break between boards")
-	add(!d.separated && d.shape == Square, "nothing between boards")
-	add(d.counted, "a count line first")
-	add(d.answered, "a number after each board")
-	return strings.Join(traits, "; ")
-}
-
-func (d *dialect) describeCells() string {
-	text := d.legend.String()
-	if d.legend.inWords {
-		text += ", as numbers or words"
+	if d.shape != Line && (d.doubleSpaced || d.ruled) {
+		layout += "; blank or drawn lines between rows"
 	}
 	if d.spaced {
-		return text + ", with gaps between"
+		return layout, s.String() + ", with gaps between"
 	}
-	return text + ", with nothing between"
+	return layout, s.String() + ", with nothing between"
+}
+
+// Hints implements [solver.Lister].
+func (f *Format) Hints(src solver.Source) []solver.Hint {
+	var hints []solver.Hint
+	if _, s := f.settle(src); (f.Shape == Square || f.Shape == SizedSide) && len(s.rows) > 0 && s.rows[0].isSound() {
+		hints = append(hints, solver.Hint{Options: solver.Options{sideOption: strconv.Itoa(s.rows[0].width)}})
+	}
+	if f.Empty == 0 || len(src.Cells) > 0 {
+		return hints
+	}
+	if words := f.likelyWords(src.Head); len(words) > 0 {
+		hints = append(hints, solver.Hint{Cells: words})
+	}
+	// Lines of any length would read as boards of a puzzle that has no fixed size.
+	if f.Shape != Line || f.Fold > 0 {
+		hints = append(hints, solver.Hint{Cells: map[string]string{" ": string(f.Empty)}})
+	}
+	return hints
+}
+
+// likelyWords gives the commonest words of a head the symbols that it lacks: digits in their order,
+// and other words from the commonest on, starting with the empty cell.
+func (f *Format) likelyWords(head []byte) map[string]string {
+	a := f.alphabetWith(nil)
+	counts := map[string]int{}
+	total := 0
+	for n := 0; n < sampleLines && len(head) > 0; n++ {
+		length, next, _ := lines.Cut(head)
+		words := a.splitWords(head[:length], sampleLines)
+		if len(words) == 1 {
+			words = bytes.SplitN(words[0], nil, sampleLines)
+		}
+		for _, word := range words {
+			counts[string(word)]++
+		}
+		total += len(words)
+		head = head[next:]
+	}
+	words := make([]string, 0, len(counts))
+	for word := range counts {
+		words = append(words, word)
+	}
+	slices.SortFunc(words, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	words = words[:min(len(words), len(f.Symbols))]
+	for _, word := range words {
+		total -= 2 * counts[word]
+	}
+	if total > 0 || len(words) < 2 {
+		return nil // the text is not mostly a few words
+	}
+	if strings.Trim(strings.Join(words, ""), "0123456789") == "" {
+		slices.Sort(words)
+	}
+
+	free := string(f.Empty) + strings.ReplaceAll(f.Symbols, string(f.Empty), "")
+	var unknown []string
+	for _, word := range words {
+		if c := a.cellOf([]byte(word)); c.spellings != 0 && (c.spellings&1 != 0 || isLetter(word[0])) {
+			free = strings.ReplaceAll(free, string(c.symbol), "")
+		} else {
+			unknown = append(unknown, word)
+		}
+	}
+	meanings := map[string]string{}
+	for i, word := range unknown[:min(len(unknown), len(free))] {
+		meanings[word] = free[i : i+1]
+	}
+	return meanings
 }

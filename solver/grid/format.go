@@ -1,22 +1,22 @@
 // Package grid is the text format of boards made of cells, as the judge writes it and as people save it.
 //
-// It decides once and then reads strictly. The sniffer (sniff.go) looks at the head of a source and
-// settles its dialect (dialect.go): the symbols of the cells, the labels around them, and what
-// separates boards. Under that dialect each line is read as cells (line.go, cells.go), and a board
-// is the lines that its first one calls for (strict.go).
+// The head of a source settles its dialect (dialect.go), a few plain fields such as whether rows
+// have labels. Under that dialect each line is one of a few kinds (line.go), a row is a list of
+// cells (cells.go), and a board is the rows that its first line calls for (reader.go).
 //
-// Where the lines do not add up, one rule decides how to go on (recover.go): of all ways to cut the
-// next few boards, it takes the one that needs the fewest corrections. So every line ends up in a
-// board, in one reject, or in filler.
+// The reader never searches for a likelier way to cut the lines. It knows the sure boundaries
+// between boards: a blank line, a title, the end of a board of one line, and a line that can only
+// be a size. The text between two of them is a block. If a block's lines add up to boards, a wrong
+// cell costs only its board. If they do not, the reader says so with a [solver.Broken] item, and
+// the pipeline makes the whole block one reject.
 package grid
 
 import (
-	"bytes"
 	"encoding/binary"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
-	"sync"
 	"sync/atomic"
 
 	"github.com/boardmill/boardmill/solver"
@@ -35,12 +35,12 @@ const (
 
 func (s Shape) hasSizeLine() bool { return s == SizedSide || s == SizedBoth }
 
-// A Format implements [solver.Format]. It must not be copied or changed once it is in use.
+// A Format implements [solver.Lister]. It must not be copied or changed once it is in use.
 type Format struct {
 	Shape Shape
 	// Symbols holds the judge's ASCII symbols for cells. Letters are read in either case.
 	Symbols string
-	// Spellings holds up to seven other ways to write Symbols, letter for letter. A board keeps to one.
+	// Spellings holds up to twelve other ways to write Symbols, letter for letter. A board keeps to one.
 	Spellings []string
 	// Empty, if not 0, is the symbol that an empty field of a table stands for.
 	Empty byte
@@ -62,76 +62,46 @@ type Format struct {
 	// Cells drawn as ●, ○ and · are then read as those two and Empty.
 	Colours string
 
-	once     sync.Once
-	alphabet *alphabet
-	lastOwn  atomic.Pointer[alphabet]
+	plain   atomic.Pointer[alphabet]
+	lastOwn atomic.Pointer[alphabet] // all sources of a run have the same words
 }
 
-// NewReader implements [solver.Format]. The source is sniffed when its first item is read.
+// SideOption returns the option "side" of a puzzle with square boards. It settles whether rows of
+// 25 cells, for example, are the rows of large boards or a table with a small board in each.
+func SideOption() solver.Option {
+	check := func(value string) error {
+		if side, err := strconv.Atoi(value); err != nil || side < 1 {
+			return fmt.Errorf("the side %q; expected a number of cells", value)
+		}
+		return nil
+	}
+	return solver.Option{Name: sideOption, Summary: "the side of every square board, as a `NUMBER` of cells", Check: check}
+}
+
+const sideOption = "side"
+
+// NewReader implements [solver.Format].
 func (f *Format) NewReader(src solver.Source) solver.Reader {
-	return &reader{Format: f, source: src, alphabet: f.alphabetWith(src.Cells)}
+	return &reader{dialect: f.judgeDialect(src)}
 }
 
-// sniffers holds readers for their memory. Every format sniffs every file, and most files are small.
-var sniffers = sync.Pool{New: func() any { return new(reader) }}
-
-// Sniff implements [solver.Sniffer].
-func (f *Format) Sniff(src solver.Source) solver.Dialect {
-	alphabet := f.alphabetWith(src.Cells)
-	r := sniffers.Get().(*reader)
-	*r = reader{Format: f, source: src, alphabet: alphabet, lines: r.lines, cells: r.cells}
-	d, found := r.sniff()
-	*r = reader{lines: r.lines, cells: r.cells}
-	sniffers.Put(r)
-	return solver.Dialect{
-		Format: f,
-		NewReader: func() solver.Reader {
-			return &reader{Format: f, source: src, alphabet: alphabet, sniffed: &d}
-		},
-		Describe: d.describe,
-		Clean:    len(src.Cells) == 0 && d.isClean(f),
-		Absent:   !found,
-	}
-}
-
-// alphabetWith returns the format's legends with the user's own words, if there are any.
+// alphabetWith returns the format's cells with the user's own words, if there are any.
 func (f *Format) alphabetWith(own map[string]string) *alphabet {
-	f.once.Do(func() { f.alphabet = newAlphabet(f, nil) })
-	if len(own) == 0 {
-		return f.alphabet
+	cache := &f.plain
+	if len(own) > 0 {
+		cache = &f.lastOwn
 	}
-	// All sources of a run have the same words.
-	last := f.lastOwn.Load()
-	if last == nil || !maps.Equal(last.own, own) {
-		last = newAlphabet(f, maps.Clone(own))
-		f.lastOwn.Store(last)
+	a := cache.Load()
+	if a == nil || !maps.Equal(a.own, own) {
+		a = newAlphabet(f, own)
+		cache.Store(a)
 	}
-	return last
+	return a
 }
 
 // IsSymbol reports whether text is a cell, as the judge writes it or in one of the Spellings.
 func (f *Format) IsSymbol(text string) bool {
-	_, ok := f.alphabetWith(nil).meaningOf(text)
-	return ok
-}
-
-// Resemblance says in percent how much of a damaged board's text is sound, and whether it has
-// a size line and no more than a few wrong symbols.
-//
-// Deprecated: A damaged item has its [solver.Item.Distance].
-func (f *Format) Resemblance(text []byte, fault *solver.Fault) (percent int, misspelt bool) {
-	const few = 3
-	visible := len(bytes.Join(bytes.Fields(text), nil))
-	if visible == 0 {
-		return 0, false
-	}
-	item := f.NewReader(solver.Source{Head: text}).Next(text, 0, true)
-	if item.Kind != solver.Damaged && item.Kind != solver.Whole {
-		return 0, false
-	}
-	sound := max(0, visible-item.Distance)
-	misspelt = f.Shape.hasSizeLine() && fault.Code == solver.BadCell && item.Distance <= few
-	return int(100 * int64(sound) / int64(visible)), misspelt
+	return f.alphabetWith(nil).cellOf([]byte(text)).spellings != 0
 }
 
 // Append implements [solver.Format].

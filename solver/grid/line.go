@@ -3,276 +3,333 @@ package grid
 import (
 	"bytes"
 	"math"
-	"strings"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/lines"
 )
 
-// A place is a position in the text, with the number of line ends before it.
-type place struct{ at, line int }
-
-// A kind is what a line is under a dialect.
+// A kind says what a line is under a dialect.
 type kind uint8
 
 const (
-	end     kind = iota // there is no line: the text ends, or the reader looks no further
-	tooLong             // more bytes than any row has
-	filler              // blank, a comment, a rule, or the closing word
-	ruler               // the coordinates of the columns
-	title               // words that are passed over
-	words               // other words
-	rowLike             // a row, sound or damaged
-	other               // anything else, such as a number
+	endOfText kind = iota
+	blank          // or a comment, a rule or the closing word: a boundary
+	title          // a boundary
+	spacer         // coordinates, or what the dialect has between rows; no boundary
+	number         // one or two numbers that are no row
+	cells          // a row, sound or not; it may also read as numbers
+	tooLong
 )
 
-// A line is one line of text, or one row of an array.
+// A line is one line of a text, or the several over which numpy has wrapped one row.
 type line struct {
+	kind kind
+	text []byte
+	// start and next are where this line and the next one start, and ends counts the line ends between them.
+	start, next, ends int
+
 	row
-	kind        kind
-	start, next place
-	text        []byte // without the line end
-	firstCell   int    // in the reader's cells
-	label       coordinate
-	numbers     numbers
-	inBrackets  bool // it is a row of an array
-	closesArray bool
-	// gap is the number of filler lines before it.
-	gap int
-	// afterBreak tells that it is set off from the line before more than rows are from each other.
-	afterBreak bool
+	firstSymbol int // the index of the row's symbols in those of its reader
+	label       int // the row's label as a number, if the dialect has labels
+
+	// numbers holds the line's values if it is one or two whole numbers, and count tells how many.
+	numbers [2]int64
+	count   int
 }
 
-func (l *line) exists() bool { return l.kind > tooLong }
+func (l *line) isBoundary() bool { return l.kind == endOfText || l.kind == blank || l.kind == title }
 
-// longestLine is the most bytes in a line. It leaves room for cells that are written as long numbers.
-func (r *reader) longestLine() int { return max(1<<20, r.MaxSide+1<<16) }
+// isRowLike reports whether at least half of a line is cells.
+func (l *line) isRowLike() bool { return l.kind == cells && 2*l.bad <= l.width }
 
-// line returns the i-th line that is no filler, from the start of the text.
-// The pointer is valid until a later line is asked for.
-func (r *reader) line(i int) *line {
-	for i >= len(r.lines) {
-		if n := len(r.lines); n > 0 && !r.lines[n-1].exists() {
-			return &r.lines[n-1]
+// longestLine returns the most bytes that a line may have.
+func (d *dialect) longestLine() int {
+	const usual, padding = 1 << 20, 64 << 10
+	return max(usual, d.MaxSide+padding)
+}
+
+// scan reads the line at an index of the text. The symbols of a row are added to the reader's.
+func (r *reader) scan(at int, allowed spellings) line {
+	l := r.cutLine(at)
+	if l.kind != cells {
+		return l
+	}
+	l.firstSymbol = len(r.symbols)
+	text := r.withoutComment(l.text)
+	l.numbers, l.count = r.numbersIn(text)
+	r.symbols, l.row = r.readRow(r.symbols, r.withoutLabels(withoutBrackets(text), &l), allowed)
+	if l.kind = r.kindOf(&l, text); l.kind != cells {
+		r.symbols = r.symbols[:l.firstSymbol]
+	}
+	return l
+}
+
+// cutLine finds the end of a line. Its kind is cells unless there is no line, or it is too long.
+func (r *reader) cutLine(at int) line {
+	l := line{kind: cells, start: at, next: at}
+	limit := min(len(r.text), at+r.longestLine()+len("\r\r\n"))
+	for {
+		length, next, whole := lines.Cut(r.text[l.next:limit])
+		l.text = r.text[at : l.next+length]
+		switch {
+		case len(l.text) > r.longestLine():
+			return line{kind: tooLong, start: at, next: at + r.longestLine(), text: l.text}
+		case !whole && !r.final && limit == len(r.text):
+			r.starved = true
+			return line{start: at, next: at}
+		case next == 0 && l.next == at:
+			return line{start: at, next: at}
 		}
-		r.addLine()
-	}
-	return &r.lines[i]
-}
-
-func (r *reader) addLine() {
-	// What comes after so many bytes of filler belongs to no earlier board.
-	const mostFiller = 1 << 20
-	var from place
-	if n := len(r.lines); n > 0 {
-		from = r.lines[n-1].next
-	}
-	r.lines = append(r.lines, line{})
-	l := &r.lines[len(r.lines)-1]
-	gap := 0
-	afterBreak := false
-	for r.scan(l, from); l.kind == filler || l.kind == ruler; r.scan(l, l.next) {
-		r.cells = r.cells[:l.firstCell]
-		// Only without size lines does a ruler always stand between two boards.
-		afterBreak = afterBreak || l.afterBreak || l.kind == ruler && r.shape == Square
-		if l.kind == filler {
-			gap++
-		}
-		if l.next.at-from.at > mostFiller {
-			*l = line{start: l.next, next: l.next}
-			break
+		l.next += next
+		l.ends += min(next-length, 1)
+		const mostWraps = 100
+		if length == 0 || l.ends > mostWraps || !isWrapped(l.text) {
+			return l
 		}
 	}
-	l.gap = gap
-	if n := len(r.lines); n > 1 {
-		before := &r.lines[n-2]
-		l.afterBreak = l.afterBreak || before.closesArray || l.label != noCoordinate && labelsStartAgain(r.lines)
-		// A row that stands twice has its labels and brackets twice, and is still one board's.
-		l.afterBreak = l.afterBreak && !bytes.Equal(bytes.TrimSpace(l.text), bytes.TrimSpace(before.text))
-	}
-	l.afterBreak = l.afterBreak || afterBreak || gap > r.rowGap
 }
 
-// labelsStartAgain reports whether the label of the last line does not go on from those before.
-func labelsStartAgain(lines []line) bool {
-	n := len(lines)
-	if lines[n-2].label == noCoordinate {
-		return false
+// withoutBrackets returns what stands within the brackets of a row as numpy or PyTorch prints it, and any other text as it is.
+func withoutBrackets(text []byte) []byte {
+	inner, isArray := cutBracket(text)
+	if end := bytes.LastIndexByte(inner, ']'); isArray && end >= 0 {
+		return inner[:end]
 	}
-	turnsBack := n > 2 && !lines[n-2].afterBreak && lines[n-3].label == lines[n-1].label
-	return turnsBack || !lines[n-1].label.isBeside(lines[n-2].label)
+	return text
 }
 
-// scan reads the line at a place into l, and appends its cells to the reader's.
-func (r *reader) scan(l *line, from place) {
-	*l = line{start: from, next: from, firstCell: len(r.cells), label: noCoordinate}
-	cells := r.cut(l)
-	if !l.exists() {
-		return
+// cutBracket returns what follows the opening bracket of an array's row.
+func cutBracket(text []byte) (inner []byte, isArray bool) {
+	before, inner, isArray := bytes.Cut(text, []byte{'['})
+	if !isArray {
+		return nil, false
 	}
-	if r.titlePattern.match(r.text[from.at:]) > 0 {
-		l.kind = title
-		return
-	}
-	if r.labels != (labels{}) {
-		if isRuler(l.text) {
-			l.kind = ruler
-			return
-		}
-		cells, l.label = r.labels.strip(cells)
-	}
-	r.cells, l.row = r.legend.read(r.cells, cells, math.MaxInt)
-	if len(cells) == len(l.text) && bytes.HasPrefix(cells[l.end:], []byte(lines.BOM)) {
-		l.cutAt(l.end)
-	}
-	switch {
-	case l.words > len(l.numbers.values) || l.inBrackets:
-	case l.label != noCoordinate:
-		l.numbers = r.legend.numbersIn(l.text)
-		if r.isSize(l) {
-			l.label = noCoordinate
-		}
-	default:
-		l.numbers = r.legend.numbersIn(cells[:l.end])
-	}
-	r.classify(l)
+	prefix := string(bytes.TrimSpace(before))
+	return inner, prefix == "" || prefix == "array(" || prefix == "tensor("
 }
 
-// cutAt ends l within its line, where a file without a final newline was joined to the next.
-func (l *line) cutAt(length int) {
-	l.text = l.text[:length]
-	l.next = place{l.start.at + length, l.start.line}
+// isWrapped reports whether text is an array's row that goes on in the next line.
+func isWrapped(text []byte) bool {
+	inner, isArray := cutBracket(text)
+	return isArray && bytes.IndexByte(inner, ']') < 0 && len(bytes.Trim(inner, "[ \t")) > 0
 }
 
-// cut finds where l ends, and returns the part of it that holds the cells.
-func (r *reader) cut(l *line) (cells []byte) {
-	const longestLineEnd = 8
-	rest := r.text[l.start.at:]
-	isAll := len(rest) <= r.longestLine()+longestLineEnd
-	if !isAll && !r.inMemory {
-		rest = rest[:r.longestLine()+longestLineEnd]
-	}
-	mayGoOn := isAll && !r.final
-	var row arrayRow
-	if r.array {
-		var whole bool
-		row, whole = cutArrayRow(rest)
-		r.starved = r.starved || !whole && mayGoOn
-	}
-	length, next, whole := row.next, row.next, true
-	if row.next == 0 || row.next < len(rest) && (rest[row.next] == '\r' || rest[row.next] == '\n') {
-		length, next, whole = lines.Cut(rest[row.next:])
-		length += row.next
-		next += row.next
-	}
-	if length > r.longestLine() && !r.inMemory {
-		l.kind = tooLong
+// withoutComment cuts off a comment. "#N/A" and the like are a spreadsheet's errors, and no comments.
+func (d *dialect) withoutComment(text []byte) []byte {
+	if bytes.HasPrefix(bytes.TrimLeft(text, " \t"+lines.BOM), []byte("//")) {
 		return nil
 	}
-	r.starved = r.starved || !whole && mayGoOn
-	if r.starved || len(rest) == 0 {
-		return nil
+	at := bytes.IndexByte(text, '#')
+	if at < 0 || d.ascii['#'].spellings != 0 {
+		return text
 	}
-	l.kind = other
-	l.text = rest[:length]
-	l.next.at += next
-	if row.cells != nil {
-		l.next.line += lines.Count(rest[:next])
-		l.inBrackets = true
-		l.afterBreak = row.opens
-		l.closesArray = row.closes
-		return row.cells
+	before, after := text[:at], text[at+1:]
+	if len(bytes.Trim(before, " \t"+lines.BOM)) == 0 {
+		if len(after) == 0 || !unicode.IsUpper(rune(after[0])) {
+			return nil
+		}
+	} else if before[at-1] <= ' ' && (len(after) == 0 || after[0] == ' ') {
+		return before
 	}
-	if next > length {
-		l.next.line++
-	}
-	return l.text
+	return text
 }
 
-func (r *reader) classify(l *line) {
-	if l.width() == 0 {
-		l.kind = filler
-		return
+// withoutLabels cuts off the labels that the dialect has, and notes their value.
+func (d *dialect) withoutLabels(text []byte, l *line) []byte {
+	if d.rightLabels {
+		text = bytes.TrimRight(text, " \t,;|│")
+		at := bytes.LastIndexFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) + 1
+		text, l.label = text[:at], labelOf(text[at:])
 	}
-	// A row of dashes or pluses may also be a rule, unless those are the judge's own symbols.
-	if l.isSound() && (l.cells == r.width || r.legend == r.alphabet.legends[0] || !isRule(l.text)) {
-		l.kind = rowLike
-		return
+	if d.leftLabels {
+		word, _, rest := d.cutWord(text)
+		text, l.label = rest, labelOf(word)
 	}
-	text := r.legend.trim(l.text)
-	switch {
-	case r.isClosing(l, text):
-		l.kind = filler
-		l.afterBreak = true
-	case isComment(text) && !r.isRowWithHash(l), isRule(text) && !r.isEmptyBoard(text):
-		l.kind = filler
-	case isRuler(text) && r.mayHaveRuler(l):
-		l.kind = ruler
-	case l.resemblesRow(), l.inBrackets && l.cells >= l.wrong:
-		l.kind = rowLike
-	default:
-		if p := proseOf(text); p.isWords && r.isTitle(l, p) {
-			l.kind = title
-		} else if p.isWords {
-			l.kind = words
+	return text
+}
+
+// noLabel is the value of a word that is no coordinate.
+const noLabel = math.MinInt32
+
+// labelOf returns the value of a coordinate: a number, or a letter's code, which is above any number.
+func labelOf(word []byte) int {
+	const firstLetter = 1 << 20
+	word = bytes.TrimRight(word, ":.)")
+	if len(word) == 1 && isLetter(word[0]) {
+		return firstLetter + int(word[0]|0x20-'a')
+	}
+	if len(word) > 0 && isDigit(word[0]) {
+		if n, err := strconv.Atoi(string(word)); err == nil && n < firstLetter {
+			return n
 		}
 	}
+	return noLabel
 }
 
-// mayHaveRuler reports whether coordinates may stand where l does. After a size line, they cannot stand between rows.
-func (r *reader) mayHaveRuler(l *line) bool {
-	if n := len(r.lines); r.shape.hasSizeLine() && n > 1 && r.lines[n-2].next == l.start {
-		return r.isSize(&r.lines[n-2])
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// stepOf returns 1 or -1 if two labels are neighbours, and otherwise 0. Go programs leave out the letter i.
+func stepOf(from, to int) int {
+	h, j := labelOf([]byte{'h'}), labelOf([]byte{'j'})
+	switch {
+	case to == from+1, from == h && to == j:
+		return 1
+	case to == from-1, from == j && to == h:
+		return -1
 	}
-	return r.shape != Line
+	return 0
 }
 
-// isClosing reports whether l starts with the closing word, and cuts off a joined file's first board after it.
-func (r *reader) isClosing(l *line, text []byte) bool {
-	if r.Closing == "" {
-		return false
+// numbersIn reads a line of one or two whole numbers. A number too large for any use is capped.
+func (d *dialect) numbersIn(text []byte) (numbers [2]int64, count int) {
+	for ; ; count++ {
+		word, _, rest := d.cutWord(text)
+		if len(word) == 0 {
+			return numbers, count
+		}
+		if count == len(numbers) || word[0] == '0' && len(word) > 1 { // cells may start with a zero, and numbers do not
+			return numbers, 0
+		}
+		for _, c := range word {
+			if !isDigit(c) {
+				return numbers, 0
+			}
+			numbers[count] = min(numbers[count], math.MaxInt64/10-1)*10 + int64(c-'0')
+		}
+		text = rest
 	}
-	if bytes.HasPrefix(l.text, []byte(r.Closing)) && l.width() == len(r.Closing)+r.MaxSide {
-		l.cutAt(len(r.Closing))
-		return true
-	}
-	return bytes.EqualFold(text, []byte(r.Closing))
 }
 
-func isBoxDrawing(c rune) bool { return '─' <= c && c <= '╿' }
-
-func isComment(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("```"))
+// kindOf tells what a line is that has been read as numbers and as a row. text is without its comment.
+func (r *reader) kindOf(l *line, text []byte) kind {
+	hasLabels := r.leftLabels || r.rightLabels
+	switch {
+	case l.count > 0 && !r.isAlsoRow(l):
+		return number
+	case isRule(text) && !(l.isSound() && l.width == r.dashes && l.spaced == r.spaced):
+		isEmpty := len(bytes.Trim(l.text, " \t,;")) == 0
+		if isEmpty && r.doubleSpaced || !isEmpty && len(text) > 0 && r.ruled {
+			return spacer
+		}
+		return blank
+	case l.isSound() && !hasLabels:
+		return cells
+	case r.isCoordinates(text):
+		return spacer
+	case r.Closing != "" && bytes.EqualFold(bytes.Trim(text, " \t,;\"\x1a"), []byte(r.Closing)):
+		return blank
+	case 3*l.bad > l.width && r.isTitle(text, r.offset+int64(l.start)), l.width == 0 && r.isTitle(text, 0):
+		return title
+	}
+	return cells
 }
 
-// isRowWithHash reports whether a line that starts like a comment is a row with a damaged first cell.
-// After a size line there is no need to know: the row is then missed.
-func (r *reader) isRowWithHash(l *line) bool {
-	if l.faults > 1 || l.cells == 0 || !l.isEven() || r.shape.hasSizeLine() {
-		return false
+// isAlsoRow reports whether a line of numbers is also a row, written as the dialect writes its rows.
+// So "10" is no row where cells have gaps between them, and "3 4" is none where they have not.
+func (d *dialect) isAlsoRow(l *line) bool {
+	if d.shape.hasSizeLine() || l.count == 2 {
+		return l.isSound() && (l.width == 1 || l.spaced == d.spaced)
 	}
-	if r.shape == Line && r.minSide < r.maxSide {
-		return !l.isSpaced()
-	}
-	return l.width() == r.width
+	// Without size lines, digits as many as a row has cells are a row even if one of them is wrong.
+	return !d.spaced && l.width >= d.minSide && 2*l.bad < l.width
 }
 
-// isRule reports whether text is a horizontal line such as "-----" or "+---+".
+// isRule reports whether a line is empty, a drawn line, or a code fence.
 func isRule(text []byte) bool {
-	const shortest = 3
-	return len(text) >= shortest && !bytes.ContainsFunc(text, func(c rune) bool {
-		return !strings.ContainsRune("-=_*~+| ", c) && !isBoxDrawing(c)
-	})
+	for _, c := range string(text) {
+		switch c {
+		case ' ', '\t', '\u00a0', '\ufeff', '\x1a', ',', ';', '"', '[', ']', '-', '=', '_', '+', '*', '~', '|', ':':
+		default:
+			if c < '─' || c > '╬' { // Unicode's box drawing
+				return bytes.HasPrefix(text, []byte("```"))
+			}
+		}
+	}
+	return true
 }
 
-// isEmptyBoard reports whether a rule is rather a board of one line, spelt with dashes, on which nobody has moved.
-func (r *reader) isEmptyBoard(rule []byte) bool {
-	if r.shape != Line || r.minSide < r.maxSide {
+// isCoordinates reports whether a line is at least three labels in order.
+func (d *dialect) isCoordinates(text []byte) bool {
+	const fewest = 3
+	last := noLabel
+	for count := 0; ; count++ {
+		word, _, rest := d.cutWord(text)
+		if len(word) == 0 {
+			return count >= fewest
+		}
+		label := labelOf(word)
+		if label == noLabel || count > 0 && stepOf(last, label) != 1 {
+			return false
+		}
+		text, last = rest, label
+	}
+}
+
+// isTitle reports whether a line at an offset is words that can be passed over. Source code is not,
+// so that it counts against the boards that it seems to hold. Nor is a line with a board in it.
+func (d *dialect) isTitle(text []byte, offset int64) bool {
+	text = bytes.TrimSpace(text)
+	if !hasWord(text) || isCode(text) || d.holdsBoard(text) {
 		return false
 	}
-	for _, legend := range r.alphabet.legends {
-		if _, row := legend.read(nil, rule, math.MaxInt); row.isSoundOf(r.maxSide) && legend.assumption == "" {
+	// Among boards, a word on its own is more likely a missing value or an answer.
+	isLoneWord := !bytes.ContainsFunc(bytes.Trim(text, `",;`), func(c rune) bool { return c >= utf8.RuneSelf || !isLetter(byte(c)) })
+	return !isLoneWord || offset < d.firstRecord
+}
+
+// hasWord reports whether text has three different letters in a row, which no board of two players has,
+// or a letter beyond ASCII.
+func hasWord(text []byte) bool {
+	var first, second rune
+	isError := false // the word is a spreadsheet's, such as #VALUE!
+	for _, c := range string(text) {
+		switch {
+		case !unicode.IsLetter(c):
+			first, second, isError = 0, 0, c == '#'
+		case isError && unicode.IsUpper(c):
+		case c >= utf8.RuneSelf:
+			return true
+		case first == 0 || first == c|0x20:
+			first = c | 0x20
+		case second == 0 || second == c|0x20:
+			second = c | 0x20
+		default:
 			return true
 		}
 	}
 	return false
+}
+
+// isCode reports whether a line has a call or an index, as in "f(" and "a[", or ends by opening a bracket.
+func isCode(text []byte) bool {
+	for i, c := range text {
+		if (c == '(' || c == '[' || c == '{') && (i == len(text)-1 || i > 0 && isLetter(text[i-1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsBoard reports whether a line has as many cells in a row as a board of one line, as in "Board 1: XXXOO....".
+func (d *dialect) holdsBoard(text []byte) bool {
+	fewest := max(d.MinSide, 2)
+	if d.Shape != Line {
+		fewest = max(d.MinSide*d.MinSide, 5*5)
+	}
+	var scratch [64]byte
+	for run := 0; run < fewest; {
+		word, _, rest := d.cutWord(text)
+		if len(word) == 0 {
+			return false
+		}
+		at := bytes.LastIndexAny(word, ":=") + 1
+		_, r := d.readRow(scratch[:0], word[at:], anySpelling)
+		if run += r.width; r.bad > 0 {
+			run = 0
+		}
+		text = rest
+	}
+	return true
 }

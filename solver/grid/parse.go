@@ -3,114 +3,135 @@ package grid
 import (
 	"bytes"
 	"math"
+	"regexp"
 
+	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // RoundTrips tells solver.Puzzle.Solve that Parse reads all that Append writes, so that it can check a board.
 func (*reader) RoundTrips() {}
 
-// Parse implements [solver.Reader]. Since the text is one board, its size line is optional,
-// its rows may also end with "/" or a written "\n", and a square board may be one flat line.
-func (r *reader) Parse(text []byte) (solver.Board, *solver.Fault) {
-	if bytes.IndexByte(text, '\n') < 0 {
-		for _, rowEnd := range []string{`\n`, "/"} {
-			if bytes.Contains(text, []byte(rowEnd)) {
-				text = bytes.ReplaceAll(text, []byte(rowEnd), []byte{'\n'})
-			}
+// betweenLists is what parts two rows of a nested list.
+var betweenLists = regexp.MustCompile(`\][\s,]*\[`)
+
+// isNested reports whether a line is a list of several rows.
+func isNested(text []byte) bool { return bytes.IndexByte(text, ']') >= 0 && betweenLists.Match(text) }
+
+// Parse implements [solver.Reader]. Since the text is one board, its size line is optional, and a square
+// board may be one flat line. Its rows may also be lists or words, or end with "/" or a written "\n".
+func (r *reader) Parse(text []byte) solver.Item {
+	switch {
+	case isNested(text):
+		text = betweenLists.ReplaceAll(bytes.ReplaceAll(text, []byte{'\n'}, []byte{' '}), []byte("]\n["))
+	case bytes.IndexByte(text, '\n') >= 0:
+	case bytes.Contains(text, []byte(`\n`)):
+		text = bytes.ReplaceAll(text, []byte(`\n`), []byte{'\n'})
+	case bytes.IndexByte(text, '/') >= 0 && r.ascii['/'].spellings == 0:
+		text = bytes.ReplaceAll(text, []byte{'/'}, []byte{'\n'})
+	}
+	item := r.parseRows(text)
+	if item.Fault != nil && r.Shape != Line && len(r.rows) == 1 && r.rows[0].spaced && r.rows[0].width <= r.maxSide {
+		if inWords := r.parseRows(bytes.Join(r.splitWords(text, r.maxSide), []byte{'\n'})); inWords.Fault == nil {
+			return inWords
 		}
 	}
-	judges := r.alphabet.legends[0]
-	board, fault := r.parseUnder(judges, text)
-	if fault == nil {
-		return board, nil
-	}
-	var rows [sampleRows][]byte
-	sample, _, _ := r.rowsIn(rows[:0], text, sampleRows)
-	context := text
-	if !bytes.Contains(text, []byte("-1")) {
-		context = r.source.Head
-	}
-	if legend := r.bestLegend(sample, judges, context); legend != judges {
-		return r.parseUnder(legend, text)
-	}
-	return solver.Board{}, fault
+	return item
 }
 
-func (r *reader) parseUnder(legend *legend, text []byte) (solver.Board, *solver.Fault) {
-	r.text = text
-	r.final = true
-	r.inMemory = true
-	r.starved = false
-	r.use(dialect{layout: r.ownLayout(), legend: legend, array: bytes.HasPrefix(text, []byte("[["))})
-	r.width = r.line(0).width()
+// parseRows reads a board with a row on each line.
+func (r *reader) parseRows(text []byte) solver.Item {
+	r.begin(text, 0, true)
+	height, width, rest := r.cutSize(text)
+	isSized := len(rest) < len(text)
+	if fault := r.readRows(rest); fault != nil {
+		return solver.Item{Kind: solver.Damaged, Fault: fault, Evidence: solver.Weak}
+	}
+	rowWidth := r.rows[0].width
+	if isSized {
+		rowWidth = int(min(width, math.MaxInt32))
+	}
+	damaged := func(fault *solver.Fault) solver.Item {
+		return solver.Item{Kind: solver.Damaged, Fault: fault, Evidence: r.evidenceOfRows(rowWidth)}
+	}
+	for i := range r.rows {
+		if l := &r.rows[i]; !l.isSound() || l.width != rowWidth {
+			return damaged(r.rowFault(l, i+1, rowWidth))
+		}
+	}
 
-	c := cut{width: r.line(0).width()}
-	height, width, isSized := r.sizeOf(r.line(0))
-	if isSized = isSized && r.line(1).exists() && !r.isFirstRow(height, width); isSized {
-		if fault := r.sideFault(height, width); fault != nil {
-			return solver.Board{}, fault
+	board := solver.Board{Rows: len(r.rows), Cols: rowWidth, Cells: r.symbols}
+	wantRows := int(min(height, math.MaxInt32))
+	isFlat := false
+	switch side := int(math.Sqrt(float64(board.Cols))); {
+	case isSized:
+	case r.Shape == SizedBoth:
+		wantRows = board.Rows
+	case r.Shape == Line:
+		if board.Rows == r.Fold && board.Cols == r.Fold {
+			board.Rows, board.Cols = 1, len(board.Cells)
 		}
-		c = cut{rows: 1, end: 1, width: int(width)}
-	}
-	if !r.line(0).exists() {
-		return solver.Board{}, solver.Faultf(solver.ShortBoard, "no cells; expected a board")
-	}
-	for ; r.line(c.end).exists(); c.end++ {
-		if !r.line(c.end).isSoundOf(c.width) {
-			row := c.end - c.rows + 1
-			if row == 1 && !r.line(c.end+1).exists() {
-				row = 0
-			}
-			return solver.Board{}, r.rowFault(r.line(c.end), row, c.width)
+		wantRows = 1
+	default:
+		if isFlat = board.Rows == 1 && side*side == board.Cols; isFlat {
+			board.Rows, board.Cols = side, side
 		}
+		wantRows = board.Cols
 	}
-	board := solver.Board{Rows: c.end - c.rows, Cols: c.width, Cells: r.cells[r.line(c.rows).firstCell:]}
-	if !isSized {
-		return r.reshape(board)
+	if board.Rows != wantRows {
+		return damaged(rowCountFault(board.Rows, wantRows))
 	}
-	if int64(board.Rows) != height {
-		return solver.Board{}, rowCountFault(board.Rows, int(height))
+	if fault := r.sideFault(int64(board.Rows), int64(board.Cols)); fault != nil {
+		return damaged(fault)
 	}
-	return board, nil
+	item := solver.Item{Kind: solver.Whole, Board: board, Assumed: r.spellingOf(r.rows[len(r.rows)-1].spellings).assumed}
+	if item.Evidence = r.evidenceOf(&item, isSized); isFlat && item.Evidence == solver.Slight {
+		item.Evidence = solver.Weak // any list of bits would do
+	}
+	return item
 }
 
-// isFirstRow reports whether a first line that reads as a size is rather a row: it is like
-// the next line, and the board does not have that size.
-func (r *reader) isFirstRow(height, width int64) bool {
-	second := r.line(1).row
-	if first := r.line(0); !first.isSoundOf(second.width()) || first.words != second.words {
-		return false
+// cutSize cuts off a size line. A first line that could also be a row is one, unless the rest has just that size.
+func (r *reader) cutSize(text []byte) (height, width int64, rest []byte) {
+	if !r.Shape.hasSizeLine() {
+		return 0, 0, text
 	}
-	following := 1
-	for r.line(following + 1).exists() {
-		following++
+	length, next, _ := lines.Cut(text)
+	var first line
+	first.numbers, first.count = r.numbersIn(text[:length])
+	height, width, isSize := r.size(&first)
+	rest = bytes.TrimRight(text[next:], "\r\n")
+	if !isSize || len(rest) == 0 {
+		return 0, 0, text
 	}
-	return int64(following) != height || int64(second.width()) != width
+	_, first.row = r.readRow(r.symbols, text[:length], anySpelling)
+	length, _, _ = lines.Cut(rest)
+	_, second := r.readRow(r.symbols, rest[:length], anySpelling)
+	isLikeRows := first.isSound() && first.width == second.width && first.spaced == second.spaced
+	if isLikeRows && (int64(lines.Count(rest)+1) != height || int64(second.width) != width) {
+		return 0, 0, text
+	}
+	return height, width, rest
 }
 
-// reshape gives a board without a size line the shape that its puzzle has.
-func (r *reader) reshape(b solver.Board) (solver.Board, *solver.Fault) {
-	switch r.Shape {
-	case Line:
-		if b.Rows == r.Fold && b.Cols == r.Fold {
-			b.Rows = 1
-			b.Cols = len(b.Cells)
+// readRows reads each line that has any cell as a row. It returns a fault if there are none, or too many.
+func (r *reader) readRows(text []byte) *solver.Fault {
+	for allowed := anySpelling; len(text) > 0; {
+		length, next, _ := lines.Cut(text)
+		l := line{kind: cells}
+		r.symbols, l.row = r.readRow(r.symbols, withoutBrackets(text[:length]), allowed)
+		if isDrawnLine := l.bad > 0 && isRule(text[:length]); isDrawnLine {
+			r.symbols = r.symbols[:len(r.symbols)-l.width]
+		} else if l.width > 0 {
+			r.rows, allowed = append(r.rows, l), l.spellings
 		}
-		if b.Rows > 1 {
-			return solver.Board{}, rowCountFault(b.Rows, 1)
+		if len(r.rows) > r.MaxSide || r.Shape == Line && len(r.rows) > max(r.Fold, 2) {
+			return solver.Faultf(solver.TooLarge, "a board of more than %d rows; expected fewer", len(r.rows)-1)
 		}
-	case Square, SizedSide:
-		if side := int(math.Sqrt(float64(b.Cols))); b.Rows == 1 && side*side == b.Cols {
-			b.Rows = side
-			b.Cols = side
-		}
-		if b.Rows != b.Cols {
-			return solver.Board{}, rowCountFault(b.Rows, b.Cols)
-		}
+		text = text[next:]
 	}
-	if fault := r.sideFault(int64(b.Rows), int64(b.Cols)); fault != nil {
-		return solver.Board{}, fault
+	if len(r.rows) == 0 {
+		return solver.Faultf(solver.ShortBoard, "no cells; expected a board")
 	}
-	return b, nil
+	return nil
 }
