@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/contract"
-	"github.com/boardmill/boardmill/internal/destination"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -48,7 +48,7 @@ type Job struct {
 
 // complete checks a job and fills in what follows from it.
 func (job *Job) complete() (err error) {
-	if destination.IsStdout(job.Folder) {
+	if store.IsStdout(job.Folder) {
 		return remedy.With(remedy.Output, errors.New("no output folder; expected one"))
 	}
 	if _, isTable := table.FormatOf(job.Folder); isTable {
@@ -62,7 +62,7 @@ func (job *Job) complete() (err error) {
 			return err
 		}
 	}
-	job.Exclude = append(slices.Clip(job.Exclude), job.Folder)
+	job.Outputs = append(slices.Clip(job.Outputs), job.Folder)
 	if job.SplitBy != "" && !job.hasColumn(job.SplitBy) {
 		job.Keep = append(slices.Clip(job.Keep), job.SplitBy)
 	}
