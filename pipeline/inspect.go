@@ -24,6 +24,8 @@ type Inspection struct {
 	// Code is that of the reject, for a file that is rejected.
 	Code   string `json:"code,omitempty"`
 	Reason string `json:"reason"`
+	// Try holds lists of flags for a file that is rejected or skipped. Each, added to those given, reads the file's start.
+	Try [][]string `json:"try,omitempty"`
 }
 
 // Inspect looks at the start of each file of the input, and of each member of an archive, and solves nothing.
@@ -42,20 +44,23 @@ func Inspect(ctx context.Context, in Input, report func(Inspection) error) error
 
 func inspectionOf(found engine.Finding) Inspection {
 	verdict := found.Verdict
-	i := Inspection{Source: found.Name, Containers: append([]string{}, found.Layers...), Reason: verdict.Reason()}
+	i := Inspection{Source: found.Name, Containers: append([]string{}, found.Layers...), Try: verdict.Try}
 	switch {
 	case verdict.Reading != nil:
 		i.Status = "read"
 		i.Charset = cmp.Or(found.Charset, "UTF-8")
 		i.Puzzle = verdict.Reading.Puzzle.Name
-		i.Layout, i.Cells, i.Column = verdict.Reading.Describe()
+		i.Layout, i.Cells = verdict.Reading.Describe()
+		i.Reason = verdict.Reason()
+	case found.Skipped:
+		i.Status = "skipped"
+		i.Reason = verdict.Fault.Message
 	case verdict.Fault != nil:
 		i.Status = "rejected"
-		i.Code = verdict.Fault.Code
-	case verdict.Skip:
-		i.Status = "skipped"
+		i.Code, i.Reason = verdict.Fault.Code, verdict.Fault.Message
 	default:
 		i.Status = "empty"
+		i.Reason = "it is empty, or has only comments or a header"
 	}
 	return i
 }

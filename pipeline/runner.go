@@ -19,7 +19,6 @@ import (
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/grid"
 )
@@ -76,7 +75,7 @@ func newRunner(in Input, need needs, use contract.Use) (*runner, error) {
 	r.engine = engine.New(engine.Config{
 		Settings: detect.Settings{
 			Puzzles: in.Puzzles, Stated: r.stated, Options: in.Options, Cells: in.Cells,
-			Columns: records.Columns{Board: in.Column, Keep: in.Keep},
+			Columns: detect.Columns{Board: in.Column, Keep: in.Keep},
 		},
 		Variant: in.Variant, KeepBoards: need.boards, KeepAll: need.original,
 		Strict: in.Strict, Salvage: in.Salvage, Workers: in.Workers, OnRows: r.report,
@@ -126,8 +125,8 @@ func checkOptions(puzzles solver.Registry, options solver.Options) error {
 // checkCells wants each of the user's words to be one word, which stands for a cell of at least one of the puzzles.
 func checkCells(puzzles solver.Registry, cells map[string]string) error {
 	for _, word := range slices.Sorted(maps.Keys(cells)) {
-		if word == "" || strings.ContainsFunc(word, unicode.IsSpace) {
-			return fmt.Errorf("%q as the word for a cell; expected one or more characters without a blank", word)
+		if word == "" || word != " " && strings.ContainsFunc(word, unicode.IsSpace) {
+			return fmt.Errorf("%q as the word for a cell; expected a single blank, or characters without one", word)
 		}
 		hasSymbol := func(p *solver.Puzzle) bool {
 			format, ok := p.Format.(*grid.Format)

@@ -10,8 +10,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
 
-	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/internal/foldertest"
+	"github.com/boardmill/boardmill/internal/human"
 )
 
 func TestMain(m *testing.M) {
@@ -45,7 +45,7 @@ func TestAdviceRepeatsTheConnectionButNoKey(t *testing.T) {
 	unsetTemporalVariables(t)
 	t.Setenv("TEMPORAL_CONFIG_FILE", "t.toml")
 	t.Setenv("TEMPORAL_PROFILE", "far")
-	path := func(name string) string { return cli.ShellWords(filepath.Join(dir, name)) }
+	path := func(name string) string { return human.ShellWords(filepath.Join(dir, name)) }
 	filed := "--address 127.0.0.1:1 --namespace 'a $b' --config-file " + path("t.toml") + " --profile far"
 	for flags, want := range map[string]string{
 		"":                             filed,

@@ -12,7 +12,7 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
-	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/pipeline/cluster"
 )
 
@@ -115,7 +115,7 @@ func (f *serverFlags) forTemporal(cmd *cobra.Command) (string, error) {
 	if f.given.APIKey != "" {
 		add("--api-key", "YOUR_KEY")
 	}
-	return cli.ShellWords(words...), nil
+	return human.ShellWords(words...), nil
 }
 
 // dial connects, and has the SDK's messages of that level and above printed.

@@ -63,7 +63,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 			return err
 		}
 		job.Input = input.Input(cmd, args)
-		job.Command = cli.ShellWords(append([]string{cmd.Root().Name()}, os.Args[1:]...)...)
+		job.Command = human.ShellWords(append([]string{cmd.Root().Name()}, os.Args[1:]...)...)
 		if os.Getenv("GOGC") == "" {
 			debug.SetGCPercent(datasetGCPercent)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/boardmill/boardmill/internal/lines"
@@ -92,4 +93,13 @@ func Throughput(n int64, things string, elapsed time.Duration) string {
 	elapsed = max(elapsed, time.Microsecond) // a coarse clock can give 0
 	shown := max(elapsed.Round(time.Millisecond), time.Millisecond)
 	return fmt.Sprintf("%s, %s %s/s", shown, Number(int64(float64(n)/elapsed.Seconds())), things)
+}
+
+// List joins words as a sentence does, with a conjunction before the last: "a, b or c".
+func List(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"solver/grid"},
 	{"solver/internal"},
 	{"solver"},
+	{"internal/human"},
 	{"internal/lines"},
 }
 

@@ -36,6 +36,7 @@ func Puzzle() *solver.Puzzle {
 	return &solver.Puzzle{
 		Name:    "bishop",
 		Summary: "the most bishops on the open squares, no two on a diagonal",
+		Options: []solver.Option{grid.SideOption()},
 		Format:  &grid.Format{Shape: grid.SizedSide, Symbols: "01", Spaced: true, MinSide: 1, MaxSide: maxSide},
 		Columns: []solver.Column{
 			sizeColumn:    {Name: "size", Type: solver.Int32},

@@ -45,8 +45,7 @@ func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 		if size == 0 || twos != 0 || !clean.Ends(text, end, next) {
 			break
 		}
-		// After a board of one cell, the size 1 may be a row too many, unless its own cell follows.
-		if board.Rows == 1 && next.Rows == 1 && !isLoneCell(text, next.Next) {
+		if board.Rows == 1 { // its row could be a size line, so only the reader can tell where its block ends
 			break
 		}
 		addRow(out, board.Rows, open, m.small.match(board.Rows))
@@ -56,9 +55,4 @@ func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 		board = next
 	}
 	return at, line
-}
-
-// isLoneCell reports whether the line at text[at] is one cell.
-func isLoneCell(text []byte, at int) bool {
-	return at < len(text) && (text[at] == '0' || text[at] == '1') && clean.LineEnd(text, at+1) != 0
 }

@@ -34,6 +34,7 @@ func Puzzle() *solver.Puzzle {
 	return &solver.Puzzle{
 		Name:    "omok",
 		Summary: "who has exactly five stones in a line?",
+		Options: []solver.Option{grid.SideOption()},
 		Format: &grid.Format{
 			Shape: grid.Square, Symbols: "012", Spellings: []string{".XO", ".BW", "-XO", "_XO", "+XO", "-BW", "_BW"},
 			Players: "12", Colours: "12",

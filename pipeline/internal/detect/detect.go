@@ -1,36 +1,33 @@
-// Package detect tells from the head of a text whose boards it holds, and how.
+// Package detect tells from the head of a file whose boards it holds, and how they are written.
 //
-// It lists the readings of the head: each puzzle's own text in the dialect that the puzzle finds
-// there, and each table that has a place for its boards. Every reading is tried with the reader that
-// would read the whole file (trial.go), and the one that needs the fewest corrections wins.
-// It is taken only if its boards are evidence enough (evidence.go).
-// Otherwise refusal.go says what the text looks like.
+// It lists the readings of the head, and takes one only if no other is left:
+//
+//  1. What the file declares comes first: a format's opening words settle its reading.
+//  2. Any other reading is tried with the reader that would read the whole file (trial.go). It fits
+//     if at least half of the head's records are boards. Unless the user has named the puzzle, one of
+//     them must also be evidence, since almost any few digits are a board of some puzzle.
+//  3. Exactly one reading must fit. Readings that give the same boards are one, and the judge's own
+//     text wins over the others.
+//
+// Otherwise the file is refused, and advice.go finds the flags under which these same rules read it.
 package detect
 
 import (
-	"cmp"
+	"bytes"
 	"slices"
 	"sync/atomic"
 
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // HeadSize is how much of a text is looked at first.
 const HeadSize = 16 << 10
 
-// longestHead is how far a text is searched that starts with nothing but comments, titles or nulls.
-// In a file that nobody named, titles are mostly prose or source code, and are searched only up to longestProse.
-const (
-	longestHead  = 4 << 20
-	longestProse = 256 << 10
-)
+// longestHead is how far a text is searched that starts with nothing but comments or titles.
+const longestHead = 4 << 20
 
-// The codes of faults of a whole text.
-const (
-	NoBoards  = "no_boards"
-	Ambiguous = "ambiguous_puzzle"
-)
+// Ambiguous is the code of a file that fits several readings.
+const Ambiguous = "ambiguous_puzzle"
 
 // Settings is what the user said of the input.
 type Settings struct {
@@ -38,237 +35,163 @@ type Settings struct {
 	Stated  *solver.Puzzle // the puzzle of all boards, if the user named one
 	Options solver.Options
 	Cells   map[string]string // see solver.Source
-	Columns records.Columns
+	Columns Columns
 }
 
-// A Detector tells what texts hold. It is safe for concurrent use.
+// Columns is what the user said of a table's columns.
+type Columns struct {
+	Board string
+	Keep  []string
+}
+
+// A Detector tells what files hold. It is safe for concurrent use.
 type Detector struct {
 	Settings
-	// lastWinner is the index of the puzzle to try first. That saves time and changes no verdict.
-	lastWinner atomic.Int32
+	// lastDeclared is the index of the puzzle to ask first. That saves time and changes no verdict.
+	lastDeclared atomic.Int32
 }
 
 // A Text is what is known of a text before it is read.
 type Text struct {
-	Name   string
-	Named  bool
-	Puzzle string // that the file states, or empty
-	Head   []byte
-	Final  bool // Head is all of it
-	// Typed, if not nil, describes the table whose first rows Head shows.
-	Typed *records.Typed
+	Path string // see solver.Source.Name
+	Head []byte
+	// Final tells that Head is all of it.
+	Final bool
 }
 
-// A Verdict has at most one of Reading, Fault and Skip. With none, the text holds zero boards.
+// A Reading is one way to read a text.
+type Reading struct {
+	Puzzle *solver.Puzzle
+	solver.Dialect
+	// Starts holds where the first boards of the head start.
+	Starts []Start
+	// Contested tells that another reading fits too, and that this one won only as the judge's own text.
+	Contested bool
+}
+
+// A Start is the place of a board, from 0.
+type Start struct{ Offset, Line int64 }
+
+// A Verdict has a Reading or a Fault. With neither, the text is empty or has only comments.
 type Verdict struct {
 	Reading *Reading
-	Fault   *solver.Fault
-	Skip    bool
-	// Reason says to a person why the verdict is what it is.
+	// Fault says why the file is refused. With the code solver.NoBoards, it is skipped unless the user named it.
+	Fault *solver.Fault
+	// Try holds lists of flags. Each, added to those given, reads the head of a refused file.
+	Try [][]string
+	// Reason says to a person why a Reading was taken.
 	Reason func() string
-	// Suspect tells that a skipped file may hold boards, so that the user should hear the Reason.
-	Suspect bool
 	// Unsure tells that a longer head may give another verdict.
 	Unsure bool
 }
 
-// Detect tries every reading on the head. A Reading that it returns refers to the head.
+// Detect returns the verdict on a text. A Reading refers to the head.
 func (d *Detector) Detect(text Text) Verdict {
-	c := &contest{Settings: d.Settings, text: text}
-	if puzzle, err := c.Puzzles.Find(text.Puzzle); text.Puzzle != "" && err == nil {
-		c.Stated = cmp.Or(c.Stated, puzzle)
-	}
 	if isBinary(text.Head) {
-		return c.refuse("binary data", false)
+		return Verdict{Fault: d.noBoards("binary data")}
 	}
-	if c.Stated == nil && len(text.Head) > HeadSize {
-		c.Stated = c.ownerOfPreamble()
-	}
-	first := int(d.lastWinner.Load())
-	c.run(first)
-	verdict := c.verdict()
-	if verdict.Reading != nil {
-		if winner := slices.Index(c.candidates(), verdict.Reading.Puzzle); winner != first {
-			d.lastWinner.Store(int32(winner))
+	if !text.Final {
+		if end := bytes.LastIndexAny(text.Head, "\r\n"); end >= len(text.Head)/2 {
+			text.Head = text.Head[:end+1]
 		}
 	}
-	verdict.Unsure = !text.Final && c.needsMore()
+	first := int(d.lastDeclared.Load())
+	verdict := d.decide(text, first)
+	switch r := verdict.Reading; {
+	case verdict.Fault != nil && !verdict.Unsure:
+		d.advise(text, &verdict)
+	case r != nil && r.Declared && d.Stated == nil && d.Puzzles[first] != r.Puzzle:
+		d.lastDeclared.Store(int32(slices.Index(d.Puzzles, r.Puzzle)))
+	}
 	return verdict
 }
 
-// A contest is all readings of one head.
-type contest struct {
-	Settings
-	text   Text
-	trials []*trial
-	// leader is the best trial so far that has evidence enough. One that falls behind it is given up.
-	leader *trial
-	// samples are the ways to cut the head into records, if a table was looked for.
-	samples []*records.Sample
-	// tableFault is why the boards in a table cannot be used.
-	tableFault *solver.Fault
+func isBinary(head []byte) bool {
+	// A damaged text may have a zero byte here and there.
+	const bytesPerZero = 1000
+	return bytes.Count(head, []byte{0}) > 1+len(head)/bytesPerZero
 }
 
-func (c *contest) candidates() solver.Registry {
-	if c.Stated != nil {
-		return solver.Registry{c.Stated}
+// candidates returns the puzzles that a file may hold.
+func (s *Settings) candidates() solver.Registry {
+	if s.Stated != nil {
+		return solver.Registry{s.Stated}
 	}
-	return c.Puzzles
+	return s.Puzzles
 }
 
-func (c *contest) source() solver.Source {
-	return solver.Source{Name: c.text.Name, Head: c.text.Head, Options: c.Options, Stated: c.Stated != nil, Cells: c.Cells}
+func (s *Settings) source(text Text) solver.Source {
+	return solver.Source{Name: text.Path, Head: text.Head, Whole: text.Final, Options: s.Options, Cells: s.Cells}
 }
 
-// ownerOfPreamble returns the puzzle that asked for a longer head, or nil. A preamble tells its puzzle
-// for certain, and can take megabytes, on which the other puzzles need not be tried.
-func (c *contest) ownerOfPreamble() *solver.Puzzle {
-	source := c.source()
-	source.Head = source.Head[:HeadSize]
-	for _, p := range c.Puzzles {
-		if solver.Sniff(p.Format, source).Partial {
-			return p
-		}
-	}
-	return nil
-}
-
-// run tries the text readings, from the puzzle at an index on, and then the tables.
-func (c *contest) run(first int) {
-	wantsTable := c.Columns.Board != "" || len(c.Columns.Keep) > 0
-	certain := c.certainSample()
-	if certain != nil {
-		c.samples = []*records.Sample{certain}
-		c.tryTables(wantsTable)
-		return
-	}
-	// A table that names its boards outranks every text, and its records would be slow to try as damaged boards.
-	if likely := records.LikelySample(c.text.Head, c.text.Final, c.Columns); likely != nil {
-		c.samples = []*records.Sample{likely}
-		c.tryTables(wantsTable)
-		if c.leader != nil && c.leader.hasBoardColumn() {
-			return
-		}
-		*c = contest{Settings: c.Settings, text: c.text}
-	}
-	puzzles := c.candidates()
+// decide applies the rules of the package comment. It lists the readings from the puzzle at an index on.
+func (s *Settings) decide(text Text, first int) Verdict {
+	puzzles := s.candidates()
+	byPuzzle := make([][]*trial, len(puzzles))
 	for n := range puzzles {
-		c.try(c.textReading(puzzles[(first+n)%len(puzzles)]))
-	}
-	if c.leader == nil || c.leader.distance > 0 || wantsTable {
-		c.samples = records.Samples(c.text.Head, c.text.Final, c.Columns)
-		c.tryTables(wantsTable)
-	}
-}
-
-// certainSample returns the sample of what can be nothing but a table, and nil for any other text.
-func (c *contest) certainSample() *records.Sample {
-	if c.text.Typed != nil {
-		return c.text.Typed.Sample(c.text.Head, c.text.Final, c.Columns)
-	}
-	return records.CertainSample(c.text.Head, c.text.Final, c.Columns)
-}
-
-func (c *contest) tryTables(wanted bool) {
-	text := c.leader
-	hasBoards := text != nil && text.boards > 0
-	// The rows of a board are also a table of cells, which may hold much smaller boards.
-	isGrid := !wanted && text != nil && (hasBoards || text.distance <= 2*text.damaged && text.firstDamage.Code != solver.BadSize)
-	// Only a header with the board's name in it shows a text without rejects to be a table.
-	isSound := !wanted && hasBoards && text.damaged+text.strays == 0
-	for _, sample := range c.samples {
-		if isSound && !sample.NamesBoard() {
-			continue
-		}
-		// Lines that show no sign of a puzzle as text do not as a column either.
-		isJustLines := !c.text.Named && !wanted && sample.HasOneColumn() && !sample.NamesBoard()
-		for _, p := range c.candidates() {
-			if isJustLines && c.isAbsent(p) {
-				continue
+		i := (first + n) % len(puzzles)
+		for _, dialect := range solver.Dialects(puzzles[i].Format, s.source(text)) {
+			reading := &Reading{Puzzle: puzzles[i], Dialect: dialect}
+			if dialect.Declared {
+				return declared(reading, text)
 			}
-			layout, fault := sample.Layout(p, c.source())
-			if layout == nil || isGrid && layout.HasOnlyCells() {
-				continue
-			}
-			if fault != nil {
-				c.tableFault = cmp.Or(c.tableFault, fault)
-				continue
-			}
-			reading := &Reading{Puzzle: p, Table: layout}
-			if layout.NamesBoard() {
-				reading.rank = namedTable
-			} else if !hasBoards {
-				reading.rank = onlyTable
-			}
-			c.try(reading)
+			byPuzzle[i] = append(byPuzzle[i], &trial{reading: reading})
 		}
 	}
-	// Records are like damaged rows, so a text without whole boards yields to any sign of a table.
-	if text != nil && !hasBoards && c.leader == text && (c.tableFault != nil || c.missingColumn() != nil) {
-		c.leader = nil
+	trials := slices.Concat(byPuzzle...)
+	for _, t := range trials {
+		t.read(text)
 	}
-}
-
-func (c *contest) isAbsent(p *solver.Puzzle) bool {
-	return slices.ContainsFunc(c.trials, func(t *trial) bool { return t.reading.Puzzle == p && t.reading.dialect.Absent })
-}
-
-func (c *contest) try(reading *Reading) {
-	t := c.newTrial(reading)
-	c.trials = append(c.trials, t)
-	if c.isConvincing(t) && (c.leader == nil || compare(t, c.leader) < 0) {
-		c.leader = t
+	verdict := s.choose(trials)
+	if verdict.Reading == nil && !text.Final && len(text.Head) < longestHead/2 {
+		verdict.Unsure = slices.ContainsFunc(trials, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
 	}
+	if verdict.Reading == nil && text.Final && slices.ContainsFunc(trials, (*trial).isEmpty) {
+		return Verdict{}
+	}
+	return verdict
 }
 
-// compare puts the better trial first. It returns 0 if nothing in the text favours either.
-func compare(a, b *trial) int {
-	return cmp.Or(
-		cmp.Compare(b.reading.rank, a.reading.rank),
-		cmp.Compare(a.distance, b.distance),
-		cmp.Compare(a.doubts, b.doubts),
-	)
+func declared(r *Reading, text Text) Verdict {
+	if r.Refusal != nil {
+		return Verdict{Fault: r.Refusal, Unsure: r.Partial && !text.Final}
+	}
+	return Verdict{Reading: r, Unsure: r.Partial && !text.Final, Reason: func() string { return "its opening words name its format" }}
 }
 
-func (c *contest) verdict() Verdict {
-	if best := c.leader; best != nil {
-		for _, t := range c.trials {
-			if t.reading.Puzzle != best.reading.Puzzle && c.isConvincing(t) && compare(t, best) == 0 {
-				return c.ambiguity(best, t)
+// choose takes the one reading that fits.
+func (s *Settings) choose(trials []*trial) Verdict {
+	isStated := s.Stated != nil
+	fitting := matching(trials, func(t *trial) bool { return t.fits(t.boards) && (isStated || t.isEvidence()) })
+	// If none fits, a reading may still give rejects that say more than a refusal: where boards
+	// are whole but their lines do not add up, or where the user has said what the file holds.
+	if len(fitting) == 0 {
+		fitting = matching(trials, func(t *trial) bool {
+			if isStated {
+				return t.fits(t.boards+t.shifted+t.damaged) || t.boards > 0 && t.evidence == solver.Strong
 			}
-		}
-		if best.boards == 0 && c.Stated == nil {
-			if looks := c.otherPuzzle(); looks != "" {
-				return c.refuse(looks, true)
-			}
-		}
-		return Verdict{Reading: best.reading, Reason: best.describe}
+			return t.fits(t.boards+t.shifted) && t.isEvidence()
+		})
 	}
-	if c.text.Final && slices.ContainsFunc(c.trials, (*trial).isEmpty) {
-		return Verdict{Reason: func() string { return "it is empty, or has only comments or a header" }}
+	if len(fitting) == 0 {
+		return Verdict{Fault: s.noBoards(looksOf(trials))}
 	}
-	// The user has said what the file holds, and is owed a reject for each board.
-	if c.text.Named && c.Stated != nil && c.tableFault == nil && len(c.trials) > 0 {
-		best := slices.MinFunc(c.trials, compare)
-		if (best.boards+best.damaged > 0 || !c.text.Final) && !c.isOtherTable(best) {
-			return Verdict{Reading: best.reading, Reason: best.describe}
-		}
+
+	taken := fitting[0]
+	if own := matching(fitting, (*trial).isJudges); len(own) == 1 && !slices.ContainsFunc(fitting, own[0].yieldsTo) {
+		taken = own[0]
+		taken.reading.Contested = slices.ContainsFunc(fitting, taken.differs)
+	} else if rivals := matching(fitting, taken.differs); len(rivals) > 0 {
+		return Verdict{Fault: ambiguity(taken, rivals[0])}
 	}
-	return c.refusal()
+	return Verdict{Reading: taken.reading, Reason: taken.describe}
 }
 
-// needsMore reports whether the head ends before anything that could tell what the text holds.
-func (c *contest) needsMore() bool {
-	if slices.ContainsFunc(c.samples, func(s *records.Sample) bool { return s.Cut }) {
-		return true
+func matching(trials []*trial, keep func(*trial) bool) (kept []*trial) {
+	for _, t := range trials {
+		if keep(t) {
+			kept = append(kept, t)
+		}
 	}
-	if slices.ContainsFunc(c.trials, func(t *trial) bool { return t.reading.dialect.Partial }) {
-		return true
-	}
-	mayPassTitles := c.text.Named || len(c.text.Head) < longestProse
-	isSilent := func(t *trial) bool {
-		hasNoRejects := t.damaged+t.strays == 0 && (t.titles == 0 || mayPassTitles)
-		return t.boards == 0 && (hasNoRejects || t.hasBoardColumn())
-	}
-	return c.leader == nil && len(c.text.Head) < longestHead && slices.ContainsFunc(c.trials, isSilent)
+	return kept
 }

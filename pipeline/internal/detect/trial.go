@@ -1,214 +1,153 @@
 package detect
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"math"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/boardmill/boardmill/internal/human"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 )
 
-const (
-	// mostStarts is how many boards' places a Reading keeps.
-	mostStarts = 64
-	// mostStrays is how many stray lines may come before the first board of a file that nobody named.
-	mostStrays = 200
-	// givenUp is the distance of a trial that was not finished, as it could not win.
-	givenUp = math.MaxInt
-)
+// mostStarts is how many boards' places a Reading keeps.
+const mostStarts = 64
 
-// A trial is how one reading fares on a head. Its sizes are in characters, without the spaces.
+// A trial is what one reading makes of a head.
 type trial struct {
 	reading *Reading
 
-	boards, damaged, strays, titles int
-	// distance is how many characters would have to change for the head to be boards and filler alone.
-	// It is the one measure by which readings are compared.
-	distance int
-	// doubts is the size of the items that are more likely another puzzle's.
-	doubts int
-
-	// evidence is the size of the boards, but for those that could be anything.
-	// nearly is the sound part of the damaged boards that are close to whole ones.
-	evidence, nearly       int
-	titleSize, damagedSize int
-	// blank is the size of the empty boards that are drawn in rows of dots.
-	blank int
-	// ownCause is the first stray item that the puzzle knows for what it is, such as another game's record.
-	ownCause *solver.Fault
+	// records counts the boards and the rejects. Of those, boards are whole, shifted are whole
+	// in a block that does not add up, and damaged are like boards but for a fault.
+	records, boards, shifted, damaged int
+	titles                            int
+	// evidence is the strongest of any whole board.
+	evidence solver.Evidence
+	// digest is the same for readings that give the same boards.
+	digest uint64
 	// firstDamage is the fault of the first damaged board.
 	firstDamage *solver.Fault
-	// promised is the last count line's number, less the boards since. It is void until hasCount.
-	promised int64
-	hasCount bool
-	assumes  bool // the meaning of some cells
+	// wrongCount tells that a count line disagrees with the boards after it.
+	wrongCount bool
+	// apart and abutting count the boards that follow a boundary, and those that follow another record directly.
+	apart, abutting int
 }
 
-// newTrial reads the head, unless it falls behind the leader or stays without boards.
-func (c *contest) newTrial(reading *Reading) *trial {
-	t := &trial{reading: reading}
-	limit := math.MaxInt
-	if c.leader != nil && c.leader.reading.rank >= reading.rank {
-		limit = c.leader.distance
-	}
-	head := c.text.Head
-	if end := bytes.LastIndexAny(head, "\r\n"); !c.text.Final && end >= len(head)/2 {
-		head = head[:end+1]
-	}
-	if reading.dialect.Absent && limit == 0 {
-		t.distance = givenUp
-		return t
-	}
-	reader := reading.newReader(nil) // a title costs as much as a stray line does, so it need not be checked
-	// Without a sign of boards, all that is left to find out is whether the head holds anything at all.
-	isGlance := reading.dialect.Absent && (!c.text.Named || c.leader != nil)
-	var at, line int64
-	for continues := false; at < int64(len(head)); {
-		if t.distance > limit || isGlance && t.hasSeenEnough() {
-			t.distance = givenUp
-			return t
+// add counts an item.
+func (t *trial) add(item *solver.Item) {
+	switch item.Kind {
+	case solver.Title:
+		t.titles++
+	case solver.Whole:
+		if t.boards+t.shifted == 0 || item.Evidence < t.evidence {
+			t.evidence = item.Evidence
 		}
-		item := reader.Next(head[at:], at, true)
-		if item.Kind == solver.NeedMore || item.Size == 0 && !continues {
+		t.records++
+		t.boards++
+		t.digest = xxh3.HashSeed(item.Board.Cells, t.digest)
+	case solver.Damaged, solver.Broken:
+		if item.Evidence != solver.Weak {
+			t.damaged++
+			t.firstDamage = cmp.Or(t.firstDamage, item.Fault)
+		}
+		t.records++
+	case solver.Stray:
+		t.records++
+	}
+}
+
+// read tries the reading on a head.
+func (t *trial) read(text Text) {
+	reader := t.reading.NewReader()
+	var at, line int64
+	inBlock := 0          // whole boards
+	promised := int64(-1) // the boards that the last count line still calls for
+	last := solver.Item{Open: true}
+	for at < int64(len(text.Head)) {
+		item := reader.Next(text.Head[at:], at, true)
+		if item.Kind == solver.NeedMore || item.Size == 0 && !last.Continues {
 			break
 		}
-		text := head[at:][:item.Size]
-		isLast := !c.text.Final && at+int64(item.Size) == int64(len(head))
-		if isLast && t.boards > 0 && item.Kind != solver.Whole {
-			break // it may only be cut short by the head's end
+		if isCut := !text.Final && at+int64(item.Size) == int64(len(text.Head)); isCut && item.Fault != nil {
+			if t.records > 0 {
+				break // the fault may only be the head's end
+			}
+			if item.Fault.Code == solver.ShortBoard && item.Evidence == solver.Strong {
+				item = solver.Item{Kind: solver.Whole, Size: item.Size} // a board that is larger than the head
+			}
 		}
-		if isLast && reading.Table == nil && item.Kind == solver.Damaged && item.Fault.Code == solver.ShortBoard {
-			item.Kind = solver.Whole // a board that is larger than the head
+		t.add(&item)
+		switch item.Kind {
+		case solver.Count:
+			t.wrongCount = t.wrongCount || promised > 0
+			promised = item.Boards
+		case solver.Broken:
+			t.boards -= inBlock
+			t.shifted += inBlock
+		case solver.Whole:
+			inBlock++
+			t.place(Start{at, line}, &last)
+			fallthrough
+		case solver.Damaged:
+			t.wrongCount = t.wrongCount || promised == 0
+			promised--
 		}
-		t.add(&item, text, reader)
-		if item.Kind == solver.Whole && len(reading.Starts) < mostStarts {
-			reading.Starts = append(reading.Starts, Start{at, line})
+		if !item.Open {
+			inBlock = 0
 		}
 		at += int64(item.Size)
 		line += int64(item.Lines)
-		continues = item.Continues
-		// A file that nobody named is not searched to its end for a board among other text.
-		if !c.text.Named && t.boards == 0 && t.strays > mostStrays {
-			t.distance = givenUp
-			return t
-		}
+		last = item
 		// A long head is read only for as far as its first boards go.
-		if t.boards > 0 && at > reading.Starts[0].Offset+HeadSize {
-			break
+		if starts := t.reading.Starts; len(starts) > 0 && at > starts[0].Offset+HeadSize {
+			return
 		}
 	}
-	t.closeCount(c.text.Final && at == int64(len(head)))
-	return t
+	t.wrongCount = t.wrongCount || promised > 0 && text.Final
 }
 
-// hasSeenEnough reports whether a glance at a head has shown more than filler and a few titles.
-func (t *trial) hasSeenEnough() bool {
-	const fewTitles = 8
-	return t.boards+t.damaged+t.strays > 0 || t.titles > fewTitles
-}
-
-// sizeOf counts the characters that are no spaces.
-func sizeOf(text []byte) int {
-	n := 0
-	for _, c := range text {
-		if c > ' ' {
-			n++
-		}
+// place notes where a board starts, and what came before it.
+func (t *trial) place(start Start, before *solver.Item) {
+	if len(t.reading.Starts) < mostStarts {
+		t.reading.Starts = append(t.reading.Starts, start)
 	}
-	return n
-}
-
-func (t *trial) add(item *solver.Item, text []byte, reader solver.Assumer) {
-	if item.Kind == solver.Filler {
-		// To a text, what a table calls its header is a title. Neither is the better for that.
-		if t.reading.Table != nil && !t.hasBoardColumn() && t.boards+t.damaged == 0 {
-			t.distance += sizeOf(text)
-			t.titleSize += sizeOf(text)
-		}
-		return
-	}
-	size := sizeOf(text)
-	if item.Doubtful {
-		t.doubts += size
-	}
-	if item.Doubtful && item.Kind != solver.Count {
-		t.distance++
-	}
-	switch item.Kind {
-	case solver.Whole:
-		t.boards++
-		t.promised--
-		if isEvidence(item, text) {
-			t.evidence += size
-		} else if item.Lines > 1 {
-			t.blank += size
-		}
-		if !t.assumes && reader.Assumption() != "" {
-			t.assumes = true
-			t.doubts++
-		}
-		// Where a table's boards are of two puzzles, the judge's way of writing them decides.
-		const compared = 4
-		if table, ok := reader.(*records.Reader); ok && t.boards <= compared && !table.IsExact(item.Board) {
-			t.doubts++
-		}
-	case solver.Damaged:
-		t.addDamaged(item, size)
-	case solver.Stray:
-		t.strays++
-		t.distance += size + 1
-		if code := item.Fault.Code; t.ownCause == nil && code != solver.StrayLine && code != solver.BadSize {
-			t.ownCause = item.Fault
-		}
-	case solver.Title:
-		t.titles++
-		t.titleSize += size
-		t.distance += size
-	case solver.Count:
-		t.closeCount(true)
-		t.promised = item.Boards
-		t.hasCount = true
-	}
-}
-
-func (t *trial) addDamaged(item *solver.Item, size int) {
-	// Where a reader does not say, one in so many characters is taken to be wrong.
-	const usualShare = 16
-	// A board is close to a whole one if at most one in so many characters is wrong.
-	const closeShare = 3
-	t.firstDamage = cmp.Or(t.firstDamage, item.Fault)
-	t.damaged++
-	t.damagedSize += size
-	t.promised--
-	distance := item.Distance
 	switch {
-	case t.reading.Table != nil:
-		distance = max(size, 1) // a record says nothing of its puzzle unless its board is whole
-	case distance == 0:
-		distance = 1 + size/usualShare
-	}
-	t.distance += distance
-	if closeShare*distance <= size {
-		t.nearly += size - distance
+	case before.Kind == solver.Whole:
+		t.abutting++
+	case before.Kind == solver.Filler || before.Kind == solver.Title:
+		t.apart++
 	}
 }
 
-// closeCount charges one correction for a count that the boards after it do not match.
-func (t *trial) closeCount(isEnd bool) {
-	if t.hasCount && (t.promised < 0 || t.promised > 0 && isEnd) {
-		t.distance++
+// fits reports whether so many boards are at least half of the records.
+func (t *trial) fits(boards int) bool { return boards > 0 && 2*boards >= t.records }
+
+// isEvidence reports whether the boards show, without the user's word, that the text is meant as the puzzle's.
+func (t *trial) isEvidence() bool {
+	if t.boards+t.shifted == 0 {
+		return false
 	}
+	isNothingElse := t.isJudges() && t.titles == 0 && t.records == t.boards
+	return isNothingElse || t.evidence == solver.Strong || t.evidence == solver.Slight && t.titles <= t.records
 }
 
-func (t *trial) hasBoardColumn() bool { return t.reading.rank == namedTable }
+func (t *trial) isJudges() bool { return t.reading.Judge && !t.wrongCount }
 
-// isEmpty reports whether the text is sound and holds no boards, such as a header alone.
-func (t *trial) isEmpty() bool { return t.boards+t.damaged+t.distance == 0 }
+// isEmpty reports whether the text is sound and holds no boards.
+func (t *trial) isEmpty() bool { return t.records+t.titles == 0 && !t.wrongCount }
+
+// differs reports whether another reading gives other boards.
+func (t *trial) differs(other *trial) bool {
+	return t.reading.Puzzle != other.reading.Puzzle || t.digest != other.digest
+}
+
+// yieldsTo reports whether the text is not the judge's after all: the judge puts nothing
+// between boards, and this text sets each board of another reading apart.
+func (t *trial) yieldsTo(other *trial) bool {
+	return t.differs(other) && other.apart > 0 && other.abutting == 0 && t.abutting > 0
+}
 
 func (t *trial) describe() string {
-	return fmt.Sprintf("its start reads as %s of %s with %s, and as nothing else better",
-		human.Count(t.boards, "board"), t.reading.Puzzle.Name, human.Count(t.damaged+t.strays, "reject"))
+	return fmt.Sprintf("its start reads as %s of %s with %s",
+		human.Count(t.boards, "board"), t.reading.Puzzle.Name, human.Count(t.records-t.boards-t.shifted, "reject"))
 }

@@ -30,51 +30,48 @@ type openTask struct {
 // longer than solving it, so small files are opened ahead of their turn, several to a task and in parallel.
 type opener struct {
 	*planner
-	use   func(*source) error
+	yield func(*source) bool
 	next  openTask    // is being filled
 	ahead []*openTask // have been sent to the pool
 }
 
-// openEach opens the sources, and calls use for each in order.
-func (p *planner) openEach(sources iter.Seq[*source], use func(*source) error) error {
-	o := &opener{planner: p, use: use}
-	for s := range sources {
-		if err := o.take(s); err != nil {
-			return err
+// openAhead is the opening of a run. It stops early if the pool has stopped.
+func (p *planner) openAhead(sources iter.Seq[*source]) iter.Seq[*source] {
+	return func(yield func(*source) bool) {
+		o := &opener{planner: p, yield: yield}
+		for s := range sources {
+			if !o.take(s) {
+				return
+			}
 		}
+		o.drain()
 	}
-	return o.drain()
 }
 
-func (o *opener) take(s *source) error {
+// take opens a source, now or soon. Like the other methods, it returns false if no more are wanted.
+func (o *opener) take(s *source) bool {
 	small := smallFileChunks * o.config.ChunkSize
 	s.file = s.file.Detach(o.ctx, small)
 	if s.file.Transient || s.file.Size < 0 || s.file.Size > small || !s.isWhole() {
 		// Such a file is opened in its turn. It would hold much memory while it waits, or it is
 		// a pipe that may not be ready, or its archive cannot go on before it is read.
-		if err := o.drain(); err != nil {
-			return err
+		if !o.drain() {
+			return false
 		}
 		o.openSource(s, 0)
-		return o.use(s)
+		return o.yield(s)
 	}
 	o.next.sources = append(o.next.sources, s)
 	o.next.stored += s.file.Size
 	if len(o.next.sources) < filesPerTask && o.next.stored < o.config.ChunkSize/openTasksPerChunk {
-		return nil
-	}
-	if err := o.sendNext(); err != nil {
-		return err
+		return true
 	}
 	// With this lead the oldest task is nearly always ready, so the planner does not wait.
-	if len(o.ahead) < pool.InFlight(o.config.Workers)/2 {
-		return nil
-	}
-	return o.useOldest()
+	return o.sendNext() && (len(o.ahead) < pool.InFlight(o.config.Workers)/2 || o.useOldest())
 }
 
 // sendNext hands the openTask that is being filled to the pool.
-func (o *opener) sendNext() error {
+func (o *opener) sendNext() bool {
 	t := o.next
 	t.done = make(chan struct{})
 	o.next = openTask{}
@@ -83,11 +80,11 @@ func (o *opener) sendNext() error {
 		defer close(t.done)
 		o.openSome(&t)
 		return nil
-	}})
+	}}) == nil
 }
 
 // useOldest passes on the sources of the oldest task.
-func (o *opener) useOldest() error {
+func (o *opener) useOldest() bool {
 	t := o.ahead[0]
 	o.ahead[0] = nil
 	o.ahead = o.ahead[1:]
@@ -96,26 +93,20 @@ func (o *opener) useOldest() error {
 		if i == t.opened { // the task stopped early, and the sources before this one have now been passed on
 			o.openSome(t)
 		}
-		if err := o.use(s); err != nil {
-			return err
+		if !o.yield(s) {
+			return false
 		}
 	}
-	return nil
+	return true
 }
 
 // drain passes on all sources that were taken.
-func (o *opener) drain() error {
-	if len(o.next.sources) > 0 {
-		if err := o.sendNext(); err != nil {
-			return err
-		}
+func (o *opener) drain() bool {
+	goesOn := len(o.next.sources) == 0 || o.sendNext()
+	for goesOn && len(o.ahead) > 0 {
+		goesOn = o.useOldest()
 	}
-	for len(o.ahead) > 0 {
-		if err := o.useOldest(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return goesOn
 }
 
 // openSome opens more of an openTask's sources, at least one. To bound memory and open files,

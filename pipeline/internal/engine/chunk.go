@@ -6,7 +6,6 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
@@ -21,9 +20,10 @@ type text struct {
 	reading *detect.Reading
 	size    int64 // math.MaxInt64 for a stream
 	// Either all of the text is loaded, or it is read from at.
-	loaded []byte
-	at     io.ReaderAt
-	stream *streamBuffer // the same as at, if the text can only be read in order
+	loaded   []byte
+	isCutOff bool // damage has ended the loaded text early
+	at       io.ReaderAt
+	stream   *streamBuffer // the same as at, if the text can only be read in order
 
 	// cursor is how far the text is numbered. It belongs to the step that runs in order.
 	cursor Cursor
@@ -117,7 +117,9 @@ func (c *textChunk) sequence(t *task, w *worker) (rest chunk, err error) {
 			return nil, err
 		}
 		if cursor.Offset == c.guess.start {
-			c.accept(t, c.guess)
+			if err := c.accept(t, c.guess); err != nil {
+				return nil, err
+			}
 		} else {
 			t.freeRows(c.guess.rows)
 		}
@@ -160,13 +162,16 @@ func (c *textChunk) readUpTo(t *task, w *worker, to int64) error {
 	if err != nil {
 		return err
 	}
-	c.accept(t, result)
-	return nil
+	return c.accept(t, result)
 }
 
 // accept numbers parsed text that starts at the cursor, and puts it into the task's output.
-func (c *textChunk) accept(t *task, p *parsed) {
+func (c *textChunk) accept(t *task, p *parsed) error {
 	text := c.text
+	if e := p.brokenStart; e != nil && text.cursor.InBlock {
+		message := "boards with nothing between them whose lines do not add up, and end with " + e.fault.Message
+		return &UnsoundError{Reject{Source: c.file.Name, Line: text.cursor.Lines + 1 + e.lastLine, Code: e.fault.Code, Message: message}}
+	}
 	if s := text.stride.Load(); s != nil {
 		text.stride.Store(s.after(p, text.cursor.Lines))
 	}
@@ -177,6 +182,7 @@ func (c *textChunk) accept(t *task, p *parsed) {
 		text.stream.release(min(p.end, c.to-1)) // the next chunk looks at the byte before its start
 	}
 	t.emit(p.rows)
+	return nil
 }
 
 // finish adds the rejects that only the end of the text can tell.
@@ -188,56 +194,27 @@ func (c *textChunk) finish(t *task) error {
 	if input.IsFatal(err) {
 		return err
 	}
-	c.text.cursor.finish(c.file.Name, t.lastOutput(c.text.reading.Puzzle), damageOf(err))
+	cursor := &c.text.cursor
+	end := Reject{Source: c.file.Name, Line: cursor.Lines + 1}
+	var damage *solver.Fault
+	if err != nil {
+		damage = input.FaultOf(err)
+		end.Code, end.Message = damage.Code, damage.Message
+	} else if wrong := cursor.wrongCount(); wrong != nil && c.text.reading.Contested && !t.config.Salvage {
+		// Only its count made this the judge's text, and not another puzzle's.
+		end.Code, end.Message = wrong.Code, wrong.Message+", or -p to name the puzzle"
+		return &UnsoundError{end}
+	}
+	if t.spoilsRows(err) {
+		return &UnsoundError{end}
+	}
+	cursor.finish(c.file.Name, t.lastOutput(c.text.reading.Puzzle), damage)
 	return nil
 }
 
-// An unreadFile is the chunk of a file that is skipped, rejected whole, or empty.
-type unreadFile struct {
-	name    string
-	skipped bool
-	warning string // if it is skipped though it may hold boards
-	fault   *solver.Fault
-	text    string // for the reject
-}
+// An UnsoundError ends a run in which the end of a file has put rows in doubt that have already gone out.
+type UnsoundError struct{ Reject }
 
-// newUnreadFile takes the verdict of a source without a text. If the file is damaged,
-// that is reported instead, since the verdict was reached on only a part of it.
-func newUnreadFile(s *source) *unreadFile {
-	c := &unreadFile{name: s.file.Name, fault: damageOf(s.err)}
-	if c.fault == nil {
-		c.skipped = s.verdict.Skip
-		c.fault = s.verdict.Fault
-	}
-	if c.skipped && s.verdict.Suspect {
-		c.warning = c.name + " is skipped: " + s.verdict.Reason()
-	}
-	if c.fault != nil {
-		c.text = lines.Valid(s.wholeHead(), rejectText)
-	}
-	return c
-}
-
-func (*unreadFile) work(*task, *worker) error { return nil }
-
-func (c *unreadFile) sequence(t *task, _ *worker) (rest chunk, err error) {
-	rows := t.lastOutput(nil)
-	if c.skipped {
-		rows.Skipped = append(rows.Skipped, c.name)
-	}
-	if c.warning != "" {
-		rows.Warnings = append(rows.Warnings, c.warning)
-	}
-	if c.fault != nil {
-		rows.addReject(Reject{Source: c.name, Line: 1, Text: c.text}, nil, c.fault)
-	}
-	return nil, nil
-}
-
-// damageOf describes an error that cut a file short and is not fatal. It returns nil for nil.
-func damageOf(err error) *solver.Fault {
-	if err == nil {
-		return nil
-	}
-	return input.FaultOf(err)
+func (e *UnsoundError) Error() string {
+	return e.Reject.Error() + ". Earlier rows of this file may be wrong: mend it, or keep them with --salvage"
 }

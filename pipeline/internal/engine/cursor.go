@@ -22,6 +22,8 @@ type Cursor struct {
 	Records int64 `json:"records"` // before it
 	// Count is the last count line, which is checked at the next one or at the end.
 	Count *CountLine `json:"count,omitempty"`
+	// InBlock tells that the item before it was solver.Item.Open.
+	InBlock bool `json:"in_block,omitempty"`
 	// Ended tells that nothing of the file is left.
 	Ended bool `json:"ended,omitempty"`
 }
@@ -44,7 +46,7 @@ func (c *Cursor) advance(p *parsed, source string) {
 		case solver.Count:
 			c.closeCount(source, rows)
 			c.Count = &CountLine{Line: reject.Line, Boards: e.boards, Records: c.Records}
-		case solver.Damaged:
+		case solver.Damaged, solver.Broken:
 			c.Records++
 			reject.Record = c.Records
 			rows.addReject(reject, rows.Puzzle, e.fault)
@@ -53,6 +55,9 @@ func (c *Cursor) advance(p *parsed, source string) {
 		}
 	}
 	c.number(source, rows, p.endRow)
+	if p.end > c.Offset {
+		c.InBlock = p.inBlock
+	}
 	c.Offset = p.end
 	c.Lines += p.lines
 }
@@ -68,16 +73,21 @@ func (c *Cursor) number(source string, rows *Rows, end int) {
 	c.Records += int64(s.to - s.from)
 }
 
-// closeCount checks the last count line against the boards that have followed it.
-func (c *Cursor) closeCount(source string, rows *Rows) {
-	count := c.Count
-	c.Count = nil
-	if count == nil || count.Boards == c.Records-count.Records {
-		return
+// wrongCount returns the fault of the last count line if the boards after it do not match it, or nil.
+func (c *Cursor) wrongCount() *solver.Fault {
+	if c.Count == nil || c.Count.Boards == c.Records-c.Count.Records {
+		return nil
 	}
-	found := human.Count(c.Records-count.Records, "board")
-	fault := solver.Faultf(WrongCount, "%s after a count of %d; expected the two to agree", found, count.Boards)
-	rows.addReject(Reject{Source: source, Line: count.Line, Text: fmt.Sprint(count.Boards)}, rows.Puzzle, fault)
+	found := human.Count(c.Records-c.Count.Records, "board")
+	return solver.Faultf(WrongCount, "%s after a count of %d; expected the two to agree", found, c.Count.Boards)
+}
+
+// closeCount checks the last count line, and forgets it.
+func (c *Cursor) closeCount(source string, rows *Rows) {
+	if fault := c.wrongCount(); fault != nil {
+		rows.addReject(Reject{Source: source, Line: c.Count.Line, Text: fmt.Sprint(c.Count.Boards)}, rows.Puzzle, fault)
+	}
+	c.Count = nil
 }
 
 // finish closes a text that has been read to its end, which came early if damage is not nil.

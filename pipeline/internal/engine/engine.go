@@ -4,8 +4,9 @@
 //
 //   - open.go opens it, loads the head of its text, and detects what the text holds.
 //     ahead.go has that done in parallel for small files.
-//   - plan.go cuts the text into chunks and puts those into tasks. A small file is one chunk,
-//     and shares its task with others. The members of an archive are files in their turn.
+//   - walk.go yields the opened files in input order, with the members of an archive among them.
+//   - plan.go cuts each text into chunks and puts those into tasks. A small file is one chunk,
+//     and shares its task with others.
 //   - chunk.go and parse.go read and solve a chunk, in parallel with others. Where a board starts
 //     depends on all that came before, so a chunk within a text is read from a guess (guess.go).
 //     A short step in input order checks the guess, reads whatever it missed, and gives out line

@@ -2,7 +2,7 @@ package engine
 
 import (
 	"context"
-	"slices"
+	"iter"
 
 	"github.com/boardmill/boardmill/internal/pool"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
@@ -16,45 +16,38 @@ type Finding struct {
 	Layers  []string
 	Charset string // empty for UTF-8
 	Verdict detect.Verdict
+	// Skipped tells that the Verdict's fault gives no reject.
+	Skipped bool
 }
 
 // Inspect opens each file and each member of an archive as a run does, and solves nothing.
 // A Finding is valid until report returns.
 func (e *Engine) Inspect(ctx context.Context, files []input.File, report func(Finding) error) error {
-	return pool.Catch(func() error {
-		for _, f := range files {
-			if err := e.inspect(ctx, &source{file: f}, nil, report); err != nil {
-				return err
+	r := &run{Engine: e, ctx: ctx}
+	defer r.unclosed.closeAll()
+	inTurn := func(sources iter.Seq[*source]) iter.Seq[*source] {
+		return func(yield func(*source) bool) {
+			for s := range sources {
+				if r.openSource(s, 0); !yield(s) {
+					return
+				}
 			}
+		}
+	}
+	return pool.Catch(func() error {
+		for s := range walk(sourcesOf(Whole(files)), inTurn) {
+			if input.IsFatal(s.err) {
+				return s.err
+			}
+			if s.members == nil || s.err != nil {
+				s.noteDamage()
+				found := Finding{Name: s.file.Name, Layers: s.containers(), Charset: s.charset, Verdict: s.verdict, Skipped: s.isSkipped()}
+				if err := report(found); err != nil {
+					return err
+				}
+			}
+			r.close(s)
 		}
 		return nil
 	})
-}
-
-func (e *Engine) inspect(ctx context.Context, s *source, around []string, report func(Finding) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	s.spans = []Span{{}}
-	e.open(ctx, s, 0)
-	defer s.closeFile()
-	if input.IsFatal(s.err) {
-		return s.err
-	}
-	layers := slices.Concat(around, s.layers)
-	if s.members == nil {
-		if fault := damageOf(s.err); fault != nil && s.text == nil {
-			s.verdict = detect.Verdict{Fault: fault, Reason: fault.Error}
-		}
-		return report(Finding{Name: s.file.Name, Layers: layers, Charset: s.charset, Verdict: s.verdict})
-	}
-	for member, damage := range s.members {
-		if damage != nil {
-			member = s.file
-		}
-		if err := e.inspect(ctx, &source{file: member, err: damage}, layers, report); err != nil {
-			return err
-		}
-	}
-	return nil
 }

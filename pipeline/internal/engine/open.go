@@ -13,7 +13,7 @@ import (
 
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // headGrowth is the factor by which a head is lengthened while it does not tell what its text holds.
@@ -22,14 +22,18 @@ const headGrowth = 16
 // A source is a file on its way through a run. Once it is opened it has a text, a typed table or members,
 // or has none of them and is not read.
 type source struct {
-	file  input.File
-	spans []Span // the consecutive spans of the file; at least one
+	file    input.File
+	spans   []Span  // the consecutive spans of the file; at least one
+	archive *source // that it is a member of, or nil
 
 	text    *text
-	table   *typedTable
 	members iter.Seq2[input.File, error]
 	// verdict says what the text holds, or why the file is not read.
 	verdict detect.Verdict
+	// isSuspect tells that the user should hear of it if the file is skipped.
+	isSuspect bool
+	// hasMembers and hasRows tell of an archive whether it has any file, and any that gives boards or a reject.
+	hasMembers, hasRows bool
 	// err is what cut the file short while it was opened. Unless it is fatal, it is damage.
 	err error
 
@@ -45,6 +49,18 @@ type source struct {
 // isWhole reports whether all of the file is asked for.
 func (s *source) isWhole() bool { return s.spans[0].From == Cursor{} && s.spans[0].To == 0 }
 
+// noteRows tells the archives around a source that it gives boards or a reject.
+func (s *source) noteRows() {
+	for a := s.archive; a != nil; a = a.archive {
+		a.hasRows = true
+	}
+}
+
+// spoilsRows reports whether damage puts all rows of its file in doubt. A wrong checksum does, and a cut does not.
+func (e *Engine) spoilsRows(damage error) bool {
+	return damage != nil && !e.config.Salvage && !input.IsCutOff(damage) && input.FaultOf(damage).Code == input.DamagedFile
+}
+
 // open opens a source and detects what it holds. If its text has at most maxLoad bytes, the text
 // is loaded and the file closed again. A longer text and an archive stay open.
 func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
@@ -52,7 +68,7 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	case s.err != nil, s.spans[0].From.Ended:
 		return
 	case s.file.Open == nil:
-		s.verdict = detect.Verdict{Skip: true, Reason: func() string { return "it is hidden, a tool's bookkeeping, or no plain file" }}
+		s.verdict.Fault = solver.Faultf(solver.NoBoards, "no plain file; expected one")
 		return
 	}
 	s.content, s.err = input.Open(ctx, s.file)
@@ -65,21 +81,21 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	case s.content.Members != nil:
 		s.members = s.content.Members
 		return
-	case s.content.Tables != nil:
-		e.openTable(s)
-		return
 	case s.content.Skip != "":
-		reason := "it is " + s.content.Skip
-		s.verdict = detect.Verdict{Skip: true, Suspect: s.content.MayHoldBoards, Reason: func() string { return reason }}
+		s.verdict.Fault = solver.Faultf(solver.NoBoards, "it is %s", s.content.Skip)
+		s.isSuspect = s.content.MayHoldBoards
 		s.closeFile()
 		return
 	}
 	rest := s.content.Reader()
+	if s.content.At == nil { // so that the checksum of a short stream is known before any row goes out
+		maxLoad = max(maxLoad, int(e.config.ChunkSize))
+	}
 	if maxLoad > 0 {
 		s.load(rest, maxLoad+1)
 	}
-	e.detect(s, rest, nil)
-	if s.verdict.Reading == nil || input.IsFatal(s.err) {
+	e.detect(s, rest)
+	if s.verdict.Reading == nil || input.IsFatal(s.err) || e.spoilsRows(s.err) {
 		s.closeFile()
 		return
 	}
@@ -89,6 +105,7 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	case s.ended && len(s.head) <= maxLoad:
 		t.loaded = s.wholeHead()
 		t.size = int64(len(t.loaded))
+		t.isCutOff = s.err != nil
 		s.closeFile()
 	case s.content.At != nil:
 		t.at = s.content.At
@@ -129,9 +146,9 @@ func (s *source) wholeHead() []byte {
 	return s.head
 }
 
-// detect sets the verdict, from as much of the text as that takes. With typed, the text shows that table.
-func (e *Engine) detect(s *source, rest io.Reader, typed *records.Typed) {
-	text := detect.Text{Name: s.file.Name, Named: s.file.Named, Puzzle: s.content.Puzzle, Typed: typed}
+// detect sets the verdict, from as much of the text as that takes.
+func (e *Engine) detect(s *source, rest io.Reader) {
+	text := detect.Text{Path: s.file.Path}
 	for size := detect.HeadSize; ; size = min(headGrowth*size, maxItem) {
 		s.load(rest, size)
 		if input.IsFatal(s.err) {

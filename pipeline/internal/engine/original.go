@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/columnar"
 	"github.com/boardmill/boardmill/solver"
@@ -67,25 +66,6 @@ func textOriginal(names []string) (o Original) {
 		o.Text = append(o.Text, TextColumn(strings.ToValidUTF8(name, "\uFFFD")))
 	}
 	return o
-}
-
-// keepRecord adds the reader's last record to the Original, if the rows have one.
-func (p *parser) keepRecord() {
-	o := &p.rows.original
-	if len(o.Text) == 0 {
-		return
-	}
-	for i := range o.Text {
-		value, present := p.table.Value(i)
-		if present && p.task.config.KeepAll == KeepJSON {
-			o.scratch = p.table.AppendJSON(o.scratch[:0], i)
-			value = o.scratch
-		}
-		addText(&o.Text[i], value, present)
-	}
-	if key := p.table.UnknownKey(); key != nil && o.UnknownKey == "" {
-		o.UnknownKey = lines.Valid(key, rejectText)
-	}
 }
 
 // emptied returns an empty Original that has the memory of o's leaves.

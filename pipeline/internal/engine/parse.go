@@ -4,16 +4,20 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // itemsPerCheck is how many items are read between two looks at the context, which cost about as much as a small item.
 const itemsPerCheck = 16
+
+// longestBlock is the size in bytes up to which a block that does not add up is sure to be one reject.
+// Of a longer one, rows may have gone out before its end is seen.
+const longestBlock = chunkSize
 
 // errTooFar ends a guess that would take much memory. The item is then read in order, and so alone.
 var errTooFar = errors.New("the item reaches too far")
@@ -21,8 +25,6 @@ var errTooFar = errors.New("the item reaches too far")
 // A worker is one goroutine's scratch space.
 type worker struct {
 	window  window
-	table   tableScratch
-	batch   recordBatch
 	solvers map[*solver.Variant]solver.Solver
 }
 
@@ -45,6 +47,10 @@ type parsed struct {
 	rows   *Rows
 	endRow int
 	events []event
+	// inBlock says that the last item was solver.Item.Open.
+	inBlock bool
+	// brokenStart is set if the first block does not add up. That block may have begun before the range.
+	brokenStart *event
 	// exhausted says that the text ended before the range did.
 	exhausted bool
 }
@@ -62,14 +68,12 @@ type event struct {
 // A parser reads and solves one range of a text.
 type parser struct {
 	parsed
-	task   *task
-	window *window
-	reader solver.Assumer
-	table  *records.Reader // the same reader, if it is one
-	values *valueSolver
-	batch  *recordBatch
-	// takeFast, if not nil, solves as many items as it can on the puzzle's fast path, up to an offset.
-	takeFast func(to int64)
+	task    *task
+	window  *window
+	reading *detect.Reading
+	reader  solver.Reader
+	values  *valueSolver
+	block   block
 
 	// inEvent says that the item that is being read is the last event.
 	inEvent bool
@@ -79,41 +83,43 @@ type parser struct {
 	passed func(offset int64)
 }
 
+// A block is where the last block starts in the parsed text: the place to go back to if it does not add up.
+type block struct {
+	offset, line int64
+	row, event   int
+	notes        map[string]int64
+}
+
 // newParser returns a parser that reads from the worker's window and adds its boards to rows.
 func (t *task) newParser(w *worker, reading *detect.Reading, rows *Rows) *parser {
 	reader := reading.NewReader()
-	p := &parser{task: t, window: &w.window, reader: reader, values: t.newValueSolver(w, reader, rows), batch: &w.batch}
+	p := &parser{task: t, window: &w.window, reading: reading, reader: reader, values: t.newValueSolver(w, reader, rows)}
 	p.rows = rows
-	p.table, _ = reader.(*records.Reader)
-	if p.table != nil {
-		for i := range rows.found {
-			rows.found[i] = rows.found[i] || !p.table.Lacks(i)
-		}
-		if t.config.KeepAll != KeepNothing {
-			rows.original = textOriginal(p.table.Names())
-		}
-	}
-	switch {
-	case p.values.fast == nil:
-	case p.table != nil:
-		p.takeFast = p.solveRecords
-	case reading.IsClean():
-		p.takeFast = p.solveClean
-	}
 	return p
 }
 
 // parse reads the items that start from one offset up to another. It stops sooner, between
-// two items, if the task is full.
+// two items, if the task is full. It reads on if it would stop in a block that does not add up.
 func (p *parser) parse(from, to int64) (*parsed, error) {
 	p.start, p.end = from, from
-	continues := false // the last item is too large to hold, and more of it follows
-	for items := 0; continues || p.end < to && !p.task.isFull(); items++ {
-		if items%itemsPerCheck == 0 && p.task.ctx.Err() != nil {
-			return nil, p.task.ctx.Err()
+	err := p.read(to, true)
+	if err == nil && p.inBlock && !p.exhausted {
+		if to, err = p.brokenEnd(); err == nil && to > p.end {
+			err = p.read(to, false)
 		}
-		if p.takeFast != nil && !continues {
-			p.takeFast(to)
+	}
+	p.endRow = p.rows.Len()
+	return &p.parsed, err
+}
+
+func (p *parser) read(to int64, stopsIfFull bool) error {
+	continues := false // the last item is too large to hold, and more of it follows
+	for items := 0; continues || p.end < to && !(stopsIfFull && p.task.isFull()); items++ {
+		if items%itemsPerCheck == 0 && p.task.ctx.Err() != nil {
+			return p.task.ctx.Err()
+		}
+		if p.values.fast != nil && p.reading.Clean && !continues {
+			p.solveClean(to)
 			if p.end >= to {
 				break
 			}
@@ -139,25 +145,94 @@ func (p *parser) parse(from, to int64) (*parsed, error) {
 			err = p.extend()
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	p.endRow = p.rows.Len()
-	return &p.parsed, nil
+	return nil
+}
+
+// brokenEnd looks ahead through the open block. If that does not add up, it returns an offset within
+// its last item, and otherwise 0. So a block of up to longestBlock is one reject, wherever chunks end.
+func (p *parser) brokenEnd() (int64, error) {
+	reader := p.reading.NewReader()
+	for at := p.end; at < p.block.offset+longestBlock && !p.task.config.Salvage; {
+		text := p.window.from(at)
+		var item solver.Item
+		if len(text) > 0 {
+			item = reader.Next(text, at, p.window.final)
+		}
+		switch {
+		case item.Kind == solver.Broken:
+			return at + 1, nil
+		case item.Kind == solver.NeedMore && !p.window.final:
+			if err := p.extend(); err != nil {
+				return 0, err
+			}
+		case !item.Open:
+			return 0, nil
+		}
+		at += int64(item.Size)
+	}
+	return 0, nil
 }
 
 // solveClean takes the puzzle's fast path for as many boards as it can.
 func (p *parser) solveClean(to int64) {
 	text := p.window.from(p.end)
 	before := p.rows.Len()
+	if p.reading.Open {
+		p.enterBlock()
+	}
 	size, line := p.values.fast.SolveClean(text, int(min(to-p.end, int64(len(text)))), p.lines, p.rows.Batch)
+	if size > 0 {
+		p.inBlock = p.reading.Open
+	}
 	p.end += int64(size)
 	p.lines = line
+	p.keepNulls(p.rows.Len() - before)
+}
+
+// keepNulls fills the kept columns of so many boards, since a text has none.
+func (p *parser) keepNulls(boards int) {
 	for i := range p.rows.Kept {
-		for range p.rows.Len() - before {
+		for range boards {
 			p.rows.Kept[i].AddNull()
 		}
 	}
+}
+
+// enterBlock notes that a block starts here, unless one is open.
+func (p *parser) enterBlock() {
+	if p.inBlock {
+		return
+	}
+	p.block = block{offset: p.end, line: p.lines, row: p.rows.Len(), event: len(p.events)}
+	if len(p.rows.Batch.Notes) > 0 {
+		p.block.notes = maps.Clone(p.rows.Batch.Notes)
+	}
+}
+
+// takeBack makes one reject of the block that the last event has shown not to add up.
+// Where damage has cut the text off, that explains the fault, and the boards before it stand.
+func (p *parser) takeBack(isAtEnd bool) {
+	if p.task.config.Salvage || isAtEnd && p.window.isCutOff {
+		return
+	}
+	e := p.events[len(p.events)-1]
+	if p.block.offset == p.start {
+		p.brokenStart = new(e)
+	}
+	if boards := p.rows.Len() - p.block.row; boards > 0 {
+		e.fault = solver.Faultf(e.fault.Code, "lines that do not add up to whole boards, and end with %s", e.fault.Message)
+	}
+	if p.block.offset >= p.window.start {
+		earlier := p.window.from(p.block.offset)[:p.end-p.block.offset]
+		e.text = lines.Valid([]byte(lines.Valid(earlier, rejectText)+e.text), rejectText)
+	}
+	e.row, e.line = p.block.row, p.block.line
+	p.rows.truncate(p.block.row)
+	p.rows.Batch.Notes = p.block.notes
+	p.events = append(p.events[:p.block.event], e)
 }
 
 // extend gets more text for the item that starts at p.end.
@@ -182,16 +257,20 @@ func (p *parser) take(item *solver.Item, text []byte, isRest bool) {
 	if !isRest {
 		p.inEvent = false
 	}
+	if item.Open || item.Kind == solver.Broken {
+		p.enterBlock()
+	}
 	switch item.Kind {
 	case solver.Whole:
-		p.values.solveBoard(item.Board, p.lines)
-		p.keepColumns()
+		p.values.addBoard(item.Board, item.Assumed, p.lines)
+		p.keepNulls(1)
 	case solver.Damaged, solver.Stray, solver.Count:
 		p.addEvent(item, text)
+	case solver.Broken:
+		p.addEvent(item, text)
+		p.takeBack(p.end+int64(item.Size) == p.window.end())
 	}
-	if item.Kind == solver.Whole || item.Kind == solver.Damaged {
-		p.keepRecord()
-	}
+	p.inBlock = item.Open
 	if p.inEvent {
 		p.coverLines(item, text)
 	}
@@ -221,7 +300,7 @@ func (p *parser) coverLines(item *solver.Item, text []byte) {
 func (p *parser) skipLine() error {
 	fault := solver.Faultf(solver.TooLarge, "a record of more than %d MiB; expected a smaller one", maxItem>>20)
 	p.addEvent(&solver.Item{Kind: solver.Damaged, Fault: fault}, p.window.from(p.end))
-	p.rows.original.addNulls()
+	p.inBlock = false
 	for {
 		length, next, whole := lines.Cut(p.window.from(p.end))
 		if whole || p.window.final {

@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/boardmill/boardmill/internal/pool"
-	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -31,38 +30,26 @@ type planner struct {
 	// pending holds the chunks of the next task, and pendingBytes is the size of their text.
 	pending      []chunk
 	pendingBytes int64
-	// reported counts the sources so far that give boards or a reject.
-	reported int
 }
 
 // tasks returns all tasks of the run, in input order.
 func (r *run) tasks(spans []Span) iter.Seq2[poolTask, error] {
 	return func(yield func(poolTask, error) bool) {
 		p := &planner{run: r, yield: yield}
-		err := p.openEach(sourcesOf(spans), p.plan)
-		if err == nil {
-			err = p.flush()
-		}
+		err := p.planAll(spans)
 		if err != nil && !p.stopped {
 			yield(poolTask{}, err)
 		}
 	}
 }
 
-// sourcesOf yields a source for each span and the spans that continue it.
-func sourcesOf(spans []Span) iter.Seq[*source] {
-	return func(yield func(*source) bool) {
-		for len(spans) > 0 {
-			n := 1
-			for n < len(spans) && spans[n].Continues {
-				n++
-			}
-			if !yield(&source{file: spans[0].File, spans: spans[:n]}) {
-				return
-			}
-			spans = spans[n:]
+func (p *planner) planAll(spans []Span) error {
+	for s := range walk(sourcesOf(spans), p.openAhead) {
+		if err := p.plan(s); err != nil {
+			return err
 		}
 	}
+	return p.flush()
 }
 
 // plan makes the tasks of an opened source.
@@ -73,10 +60,8 @@ func (p *planner) plan(s *source) error {
 		return s.err
 	case s.text != nil:
 		return p.planText(s)
-	case s.table != nil:
-		return p.planTable(s)
 	case s.members != nil:
-		err = p.planArchive(s)
+		err = p.endArchive(s)
 	case s.spans[0].From == Cursor{}: // otherwise the file's first span has told why it is not read
 		err = p.planUnread(s)
 	}
@@ -99,7 +84,7 @@ func (p *planner) planText(s *source) error {
 			return err
 		}
 	}
-	p.reported++
+	s.noteRows()
 	t.cursor = s.spans[0].From
 	t.confirmed.Store(t.cursor.Offset)
 	size := t.size
@@ -157,27 +142,20 @@ func (p *planner) prepareGuesses(s *source) (size int64, lines *lineCount) {
 	return size, lines
 }
 
-// planArchive plans the members as sources of their own.
-func (p *planner) planArchive(archive *source) error {
-	count := 0
-	whole := []Span{{}}
-	members := func(yield func(*source) bool) {
-		for file, damage := range archive.members {
-			count++
-			if damage != nil {
-				file = archive.file
-			}
-			if !yield(&source{file: file, spans: whole, err: damage}) {
-				return
-			}
+// endArchive plans what is left of an archive after its members.
+func (p *planner) endArchive(archive *source) error {
+	var fault *solver.Fault
+	switch {
+	case archive.err != nil:
+		fault = input.FaultOf(archive.err)
+		if isCompressed := len(archive.layers) > 1; isCompressed && archive.hasRows && p.spoilsRows(archive.err) {
+			return &UnsoundError{Reject{Source: archive.file.Name, Line: 1, Code: fault.Code, Message: fault.Message}}
 		}
+	case archive.file.Named && archive.hasMembers && !archive.hasRows:
+		fault = solver.Faultf(solver.NoBoards, "an archive in which no file holds boards; expected at least one that does")
 	}
-	before := p.reported
-	if err := p.openEach(members, p.plan); err != nil {
-		return err
-	}
-	if archive.file.Named && count > 0 && p.reported == before {
-		fault := solver.Faultf(detect.NoBoards, "an archive in which no file holds boards; expected at least one that does")
+	if fault != nil {
+		archive.noteRows()
 		if err := p.add(&unreadFile{name: archive.file.Name, fault: fault}, 0); err != nil {
 			return err
 		}
@@ -193,7 +171,7 @@ func (p *planner) planUnread(s *source) error {
 	c := newUnreadFile(s)
 	p.close(s)
 	if c.fault != nil {
-		p.reported++
+		s.noteRows()
 	}
 	return p.add(c, 0)
 }

@@ -37,6 +37,9 @@ func (c Cursor) After(s Scan) (Cursor, bool) {
 		return c, c.Ended
 	}
 	end := s.End.shifted(c.Lines, c.Records)
+	if end.Offset == c.Offset {
+		end.InBlock = c.InBlock
+	}
 	if end.Count == nil {
 		end.Count = c.Count
 	}
@@ -74,7 +77,6 @@ func (e *Engine) NewScanner(ctx context.Context, f input.File) (*Scanner, error)
 	defer src.closeFile()
 	return s, pool.Catch(func() error {
 		s.engine.open(ctx, src, 0)
-		s.isTable = src.table != nil
 		if input.IsFatal(src.err) {
 			return src.err
 		}
@@ -92,7 +94,7 @@ func (e *Engine) NewScanner(ctx context.Context, f input.File) (*Scanner, error)
 // boards in less time than its reader takes to read them. Without one, nothing is solved.
 func scanVariant(reading *detect.Reading) *solver.Variant {
 	fast := &reading.Puzzle.Variants[0]
-	if _, ok := fast.New().(solver.CleanSolver); ok && reading.IsClean() {
+	if _, ok := fast.New().(solver.CleanSolver); ok && reading.Clean {
 		return fast
 	}
 	return &solver.Variant{New: func() solver.Solver { return noSolver{} }}

@@ -68,7 +68,7 @@ var blankLines = bytes.Repeat([]byte{'\n'}, valuePadding)
 // but those in the judge's own text go through the puzzle's fast path.
 type valueSolver struct {
 	rows       *Rows
-	reader     solver.Assumer
+	reader     solver.Reader
 	solver     solver.Solver
 	fast       solver.CleanSolver // nil if it cannot be used
 	keepBoards bool
@@ -78,7 +78,7 @@ type valueSolver struct {
 }
 
 // newValueSolver returns a solver that adds to rows. Unusual values go to the reader's Parse.
-func (t *task) newValueSolver(w *worker, reader solver.Assumer, rows *Rows) *valueSolver {
+func (t *task) newValueSolver(w *worker, reader solver.Reader, rows *Rows) *valueSolver {
 	s := &valueSolver{rows: rows, reader: reader, solver: w.solver(rows.Variant), keepBoards: t.config.KeepBoards, step: 1}
 	// The user's words for cells may give the judge's symbols another meaning.
 	if len(t.config.Cells) == 0 && rows.Variant.MaxCells == 0 {
@@ -101,22 +101,17 @@ func (s *valueSolver) solve(v *values, from int) (int, *solver.Fault) {
 			i += taken
 			continue
 		}
-		board, fault := s.reader.Parse(v.at(i))
-		if fault == nil {
-			fault = s.rows.Variant.Check(board)
+		item := s.reader.Parse(v.at(i))
+		if item.Fault == nil {
+			item.Fault = s.rows.Variant.Check(item.Board)
 		}
-		if fault != nil {
-			return i, fault
+		if item.Fault != nil {
+			return i, item.Fault
 		}
-		s.solveBoard(board, int64(i))
+		s.addBoard(item.Board, item.Assumed, int64(i))
 		i++
 	}
 	return v.len(), nil
-}
-
-// solveBoard adds the row of a board that the reader has just returned.
-func (s *valueSolver) solveBoard(b solver.Board, line int64) {
-	s.addBoard(b, s.reader.Assumption(), line)
 }
 
 // addBoard adds the row of a board. The assumption is what was assumed of its cells, or empty.

@@ -26,11 +26,12 @@ const (
 
 // A window is the part of a text that a worker holds.
 type window struct {
-	text  io.ReaderAt
-	store []byte // holds buf
-	buf   []byte
-	start int64 // of buf in the text
-	final bool  // the text ends with buf
+	text     io.ReaderAt
+	store    []byte // holds buf
+	buf      []byte
+	start    int64 // of buf in the text
+	final    bool  // the text ends with buf
+	isCutOff bool  // and it ends there because of damage
 }
 
 func (w *window) end() int64 { return w.start + int64(len(w.buf)) }
@@ -40,7 +41,7 @@ func (w *window) from(offset int64) []byte { return w.buf[min(offset, w.end())-w
 // open reads a range of a text, and the slack after it. A loaded text is not copied.
 func (w *window) open(t *text, from, to int64) error {
 	if t.at == nil {
-		*w = window{store: w.store, buf: t.loaded, final: true}
+		*w = window{store: w.store, buf: t.loaded, final: true, isCutOff: t.isCutOff}
 		return nil
 	}
 	if len(w.store) > maxKeptWindow {
@@ -81,6 +82,7 @@ func (w *window) read(start int64, more int) error {
 		return err
 	}
 	w.buf = wholeLines(w.buf)
+	w.isCutOff = true
 	return nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 )
 
 // An assignment is what a Worker keeps of an order from one task to the next.
@@ -64,7 +63,7 @@ func (w *Worker) engineConfig(options Options, strict bool) (engine.Config, erro
 			Puzzles: w.Puzzles,
 			Options: options.PuzzleOptions,
 			Cells:   options.Cells,
-			Columns: records.Columns{Board: options.Column, Keep: options.Keep},
+			Columns: detect.Columns{Board: options.Column, Keep: options.Keep},
 		},
 		Variant: options.Variant, KeepBoards: options.WithBoard, Strict: strict, Salvage: options.Salvage, Workers: w.Workers,
 		KeepAll:     output.KeepForm(table.Parquet, options.KeepAll),
