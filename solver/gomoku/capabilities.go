@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/checker"
 	"github.com/boardmill/boardmill/solver/internal/fives"
 	"github.com/boardmill/boardmill/solver/internal/shrink"
@@ -25,8 +26,8 @@ func capabilities() solver.Capabilities {
 			Check:  checker.Gomoku,
 		},
 		Canonical: func(dst []byte, b solver.Board) []byte {
-			g := gameOf(b)
-			dst = append(dst, ruleNames[g.rule]...)
+			g := rules.GameOf(b)
+			dst = append(dst, rules.RuleNames[g.Rule]...)
 			return appendFinalPosition(append(dst, ' '), &g)
 		},
 		Family:    appendOpening,
@@ -39,45 +40,30 @@ func capabilities() solver.Capabilities {
 		Positions: positions,
 		Outcome:   "winner",
 		Places:    fiveColumns.Places(),
-		// In boardmill's own tables, "winner" is the verdict.
-		Annotation: &solver.Annotation{Columns: []string{"recorded_winner", "winner", "result"}, Apply: withResult},
-		Warnings:   []string{lettersNote},
 	}
-}
-
-// withResult gives a game the result in a table's column. It changes only b's header.
-func withResult(b solver.Board, value []byte) solver.Board {
-	g := gameOf(b)
-	if len(value) == 1 && isDigit(value[0]) {
-		g.assumed |= unusedResult // tables have 0 for a draw, for black and for white
-	} else {
-		g.takeResult(value)
-	}
-	g.putHeader(b.Cells)
-	return b
 }
 
 // appendFinalPosition appends the canonical form of the stones at a game's end, in omok's cells.
-func appendFinalPosition(dst []byte, g *game) []byte {
-	var p position
-	p.replay(g)
-	cells := make([]byte, g.size*g.size)
+func appendFinalPosition(dst []byte, g *rules.Game) []byte {
+	var p rules.Position
+	p.Replay(g)
+	cells := make([]byte, g.Size*g.Size)
 	for i := range cells {
-		cells[i] = '0' + byte(p.board.At(i/g.size, i%g.size))
+		cells[i] = '0' + byte(p.Board.At(i/g.Size, i%g.Size))
 	}
-	return symmetry.Square(dst, solver.Board{Rows: g.size, Cols: g.size, Cells: cells})
+	return symmetry.Square(dst, solver.Board{Rows: g.Size, Cols: g.Size, Cells: cells})
 }
 
 // appendOpening appends the canonical form of the position after a game's first moves.
 func appendOpening(dst []byte, b solver.Board) []byte {
-	g := gameOf(b)
+	g := rules.GameOf(b)
 	steps := 0
-	for moves := 0; moves < openingMoves && steps < g.steps.len(); steps++ {
-		if !g.steps.at(steps).setUp {
+	for moves := 0; moves < openingMoves && steps < g.Steps.Len(); steps++ {
+		if !g.Steps.At(steps).SetUp {
 			moves++
 		}
 	}
-	g.steps = g.steps.first(steps)
+	g.Steps = g.Steps.First(steps)
 	return appendFinalPosition(dst, &g)
 }
 
@@ -90,32 +76,33 @@ func question(b solver.Board) string {
 		line = " stones in a row, column or diagonal"
 	)
 	return [...]string{
-		freestyle: record + "A player wins with five or more" + line + "." + end,
-		standard:  record + "A player wins with exactly five" + line + "; six or more do not win." + end,
-		caro: record + "A player wins with exactly five" + line + ", unless enemy stones block both ends; " +
+		rules.Freestyle: record + "A player wins with five or more" + line + "." + end,
+		rules.Standard:  record + "A player wins with exactly five" + line + "; six or more do not win." + end,
+		rules.Caro: record + "A player wins with exactly five" + line + ", unless enemy stones block both ends; " +
 			"the edge does not block, and six or more do not win." + end,
-		renju: record + "Black wins with exactly five" + line + ", and white with five or more. " +
+		rules.Renju: record + "Black wins with exactly five" + line + ", and white with five or more. " +
 			"Black loses at once by a move that makes six or more, two fours or two threes, unless it also makes exactly five. " +
 			"A four is one move from a five. A three is one move from a straight four, which has two ways to a five, " +
 			"and counts only if that move would not itself be such a foul." + end,
-	}[gameOf(b).rule]
+	}[rules.GameOf(b).Rule]
 }
 
 // dropSteps yields a game with stretches left out. Those before its end have an even length, so that
 // the colours still take turns.
 func dropSteps(b solver.Board, yield func(solver.Board) bool) bool {
-	g := gameOf(b)
-	all := g.steps
-	for from, to := range shrink.Spans(all.len()) {
-		if to < all.len() {
+	g := rules.GameOf(b)
+	g.Judged = false
+	all := g.Steps
+	for from, to := range shrink.Spans(all.Len()) {
+		if to < all.Len() {
 			to += (to - from) % 2
 		}
-		g.steps = slices.Concat(all.first(from), all[to*stepBytes:])
-		if g.steps.len() == 0 {
+		g.Steps = slices.Concat(all.First(from), all[to*rules.StepBytes:])
+		if g.Steps.Len() == 0 {
 			continue
 		}
 		var simpler solver.Board
-		g.store(&simpler)
+		g.Store(&simpler)
 		if !yield(simpler) {
 			return false
 		}
@@ -124,45 +111,45 @@ func dropSteps(b solver.Board, yield func(solver.Board) bool) bool {
 }
 
 func picture(b solver.Board, rows *solver.Batch, row int) solver.Picture {
-	g := gameOf(b)
-	p := new(position)
-	v := p.replay(&g)
-	moveAt := map[point]int{}
+	g := rules.GameOf(b)
+	p := new(rules.Position)
+	v := p.Replay(&g)
+	moveAt := map[rules.Point]int{}
 	moves := 0
-	var last point
-	for i := range v.steps {
-		next := g.steps.at(i)
-		last = next.point
-		if next.setUp {
+	var last rules.Point
+	for i := range v.Steps {
+		next := g.Steps.At(i)
+		last = next.Point
+		if next.SetUp {
 			delete(moveAt, last)
 			continue
 		}
 		moves++
-		if v.ending != byIllegalMove || i < v.steps-1 { // an illegal move lays no stone
+		if v.Ending != rules.ByIllegalMove || i < v.Steps-1 { // an illegal move lays no stone
 			moveAt[last] = moves
 		}
 	}
 
 	marks, _ := fiveColumns.AppendCells(nil, rows, row)
-	if (v.ending == byFoul || v.ending == byIllegalMove) && last.isOn(g.size) {
-		marks = []solver.Point{{Row: int(last.row), Col: int(last.col)}}
+	if (v.Ending == rules.ByFoul || v.Ending == rules.ByIllegalMove) && last.IsOn(g.Size) {
+		marks = []solver.Point{{Row: int(last.Row), Col: int(last.Col)}}
 	}
-	winner := resultNames[v.winner]
-	caption := ruleNames[g.rule] + ": " + [...]string{
-		unfinished:    fmt.Sprintf("unfinished at move %d", v.moves),
-		byFive:        fmt.Sprintf("%s wins at move %d with a %s five", winner, v.moves, fives.DirectionNames[v.five.Direction]),
-		byFoul:        fmt.Sprintf("%s wins, as move %d is a foul", winner, v.moves),
-		byIllegalMove: fmt.Sprintf("%s wins, as move %d is illegal", winner, v.moves),
-		byFullBoard:   "a draw on a full board",
-	}[v.ending]
-	if g.recorded != noResult && g.recorded != v.winner {
-		caption += "; the record says " + resultNames[g.recorded]
+	winner := rules.ResultNames[v.Winner]
+	caption := rules.RuleNames[g.Rule] + ": " + [...]string{
+		rules.Unfinished:    fmt.Sprintf("unfinished at move %d", v.Moves),
+		rules.ByFive:        fmt.Sprintf("%s wins at move %d with a %s five", winner, v.Moves, fives.DirectionNames[v.Five.Direction]),
+		rules.ByFoul:        fmt.Sprintf("%s wins, as move %d is a foul", winner, v.Moves),
+		rules.ByIllegalMove: fmt.Sprintf("%s wins, as move %d is illegal", winner, v.Moves),
+		rules.ByFullBoard:   "a draw on a full board",
+	}[v.Ending]
+	if g.Recorded != rules.NoResult && g.Recorded != v.Winner {
+		caption += "; the record says " + rules.ResultNames[g.Recorded]
 	}
 	return solver.Picture{
-		Rows: g.size, Cols: g.size, Marks: marks, Caption: caption,
+		Rows: g.Size, Cols: g.Size, Marks: marks, Caption: caption,
 		Figure: func(at solver.Point) solver.Figure {
-			figure := p.board.At(at.Row, at.Col).Figure()
-			figure.Move = moveAt[point{int8(at.Row), int8(at.Col)}]
+			figure := p.Board.At(at.Row, at.Col).Figure()
+			figure.Move = moveAt[rules.Point{Row: int8(at.Row), Col: int8(at.Col)}]
 			return figure
 		},
 	}

@@ -4,24 +4,15 @@
 // freestyle, standard, caro and renju rules. The Cells of its Boards are private to it; Rows and Cols
 // are the board's size.
 //
-// Each way to record a game is a notation, in files of its own. The reader asks the notations how
-// well a line matches, and the dialect, which is decided once from the file's head, says how well
-// is enough. The notation then reads the game strictly. A game that breaks off ends where the next
-// one starts. The solver replays the moves on a position.
+// The game and its rules are in internal/rules, and the file formats in internal/formats. This package
+// makes a puzzle of them: the columns, the generators and the capabilities.
 package gomoku
 
 import (
-	"fmt"
-	"strconv"
-
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/gomoku/internal/formats"
+	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
-)
-
-const (
-	minSize     = 5
-	defaultSize = 15
-	maxSize     = 26 // a letter for each column
 )
 
 const (
@@ -45,8 +36,6 @@ const (
 const (
 	disagreeNote = "verdicts that disagree with their records"
 	assumedNote  = "games with no known rule, assumed to be freestyle (see --rule)"
-	offBoardNote = "games lost by a move off a board assumed to be 15x15 (see --size)"
-	lettersNote  = "games with no move in column i, from a file whose letters seem to leave it out (see --letters skip-i)"
 	unusedNote   = "recorded results that were not understood, or that contradict the game's own"
 )
 
@@ -55,51 +44,33 @@ func Puzzle() *solver.Puzzle {
 	return &solver.Puzzle{
 		Name:    "gomoku",
 		Summary: "who won a recorded game of five in a row?",
-		Format:  format{},
+		Format:  formats.Format{},
 		Columns: []solver.Column{
 			sizeColumn:      {Name: "size", Type: solver.Int32},
-			ruleColumn:      {Name: "rule", Type: solver.Enum, Values: ruleNames[:]},
+			ruleColumn:      {Name: "rule", Type: solver.Enum, Values: rules.RuleNames[:]},
 			blackColumn:     {Name: "black_player", Type: solver.String, Nullable: true},
 			whiteColumn:     {Name: "white_player", Type: solver.String, Nullable: true},
 			movesColumn:     {Name: "moves", Type: solver.Int32},
 			listColumn:      {Name: "move_list", Type: solver.String},
-			winnerColumn:    {Name: "winner", Type: solver.Enum, Values: resultNames[:]},
-			endingColumn:    {Name: "ending", Type: solver.Enum, Values: endingNames[:]},
+			winnerColumn:    {Name: "winner", Type: solver.Enum, Values: rules.ResultNames[:]},
+			endingColumn:    {Name: "ending", Type: solver.Enum, Values: rules.EndingNames[:]},
 			rowColumn:       {Name: "five_row", Type: solver.Int32, Nullable: true},
 			colColumn:       {Name: "five_col", Type: solver.Int32, Nullable: true},
 			directionColumn: {Name: "direction", Type: solver.Enum, Nullable: true, Values: fives.DirectionNames},
-			recordedColumn:  {Name: "recorded_winner", Type: solver.Enum, Nullable: true, Values: resultNames[:]},
+			recordedColumn:  {Name: "recorded_winner", Type: solver.Enum, Nullable: true, Values: rules.ResultNames[:]},
 			agreesColumn:    {Name: "agrees", Type: solver.Bool, Nullable: true},
 		},
 		Variants: []solver.Variant{
 			{Name: "replay", Summary: "plays the moves on a word per line", New: func() solver.Solver { return new(replayer) }},
 		},
-		Answer: answer,
-		Options: []solver.Option{
-			{Name: "rule", Summary: "the rule of gomoku games, whatever their records say: freestyle, standard, caro or renju", Check: checkRule},
-			{Name: "size", Summary: "the board size of gomoku games that state none, 5 to 26 (default 15)", Check: checkSize},
-			{Name: "letters", Summary: "skip-i if the columns of gomoku's move lists run a to h, and then j", Check: checkLetters},
-		},
+		Answer:  answer,
+		Options: formats.Options(),
 		Kinds:   kinds(),
-		MinSize: minSize,
-		MaxSize: maxSize,
+		MinSize: rules.MinSize,
+		MaxSize: rules.MaxSize,
 
 		Capabilities: capabilities(),
 	}
-}
-
-func checkRule(value string) error {
-	if ruleCalled(value) == noRule {
-		return fmt.Errorf("%q is no rule; expected freestyle, standard, caro or renju", value)
-	}
-	return nil
-}
-
-func checkSize(value string) error {
-	if size, err := strconv.Atoi(value); err != nil || size < minSize || size > maxSize {
-		return fmt.Errorf("%q is no size of a gomoku board; expected %d to %d", value, minSize, maxSize)
-	}
-	return nil
 }
 
 func answer(dst []byte, rows *solver.Batch, row int) []byte {
@@ -108,53 +79,50 @@ func answer(dst []byte, rows *solver.Batch, row int) []byte {
 
 // A replayer implements [solver.Solver].
 type replayer struct {
-	position position
+	position rules.Position
 	list     []byte
 }
 
 func (s *replayer) Solve(b solver.Board, out *solver.Batch) {
-	g := gameOf(b)
-	v := s.position.replay(&g)
-	s.list = appendMoveList(s.list[:0], g.steps.first(v.steps), g.size)
+	g := rules.GameOf(b)
+	v := g.Verdict
+	if !g.Judged {
+		v = s.position.Replay(&g)
+	}
+	s.list = rules.AppendMoveList(s.list[:0], g.Steps.First(v.Steps), g.Size)
 
 	c := (*[columnCount]solver.Vector)(out.Columns)
-	c[sizeColumn].AddInt32(int32(g.size))
-	c[ruleColumn].AddCode(uint8(g.rule))
-	addPlayer(&c[blackColumn], g.black)
-	addPlayer(&c[whiteColumn], g.white)
-	c[movesColumn].AddInt32(int32(v.moves))
+	c[sizeColumn].AddInt32(int32(g.Size))
+	c[ruleColumn].AddCode(uint8(g.Rule))
+	addPlayer(&c[blackColumn], g.Black)
+	addPlayer(&c[whiteColumn], g.White)
+	c[movesColumn].AddInt32(int32(v.Moves))
 	c[listColumn].AddString(s.list)
-	c[winnerColumn].AddCode(uint8(v.winner))
-	c[endingColumn].AddCode(uint8(v.ending))
-	if v.ending == byFive {
-		c[rowColumn].AddInt32(int32(v.five.Row + 1))
-		c[colColumn].AddInt32(int32(v.five.Col + 1))
-		c[directionColumn].AddCode(uint8(v.five.Direction))
+	c[winnerColumn].AddCode(uint8(v.Winner))
+	c[endingColumn].AddCode(uint8(v.Ending))
+	if v.Ending == rules.ByFive {
+		c[rowColumn].AddInt32(int32(v.Five.Row + 1))
+		c[colColumn].AddInt32(int32(v.Five.Col + 1))
+		c[directionColumn].AddCode(uint8(v.Five.Direction))
 	} else {
 		c[rowColumn].AddInt32(solver.NullInt32)
 		c[colColumn].AddInt32(solver.NullInt32)
 		c[directionColumn].AddCode(solver.NullCode)
 	}
-	addRecorded(out, g.recorded, &v)
+	addRecorded(out, g.Recorded, &v)
 
-	if g.assumed&assumedRule != 0 {
+	if g.AssumedRule {
 		out.Note(assumedNote, 1)
 	}
-	if g.assumed&assumedLetters != 0 {
-		out.Note(lettersNote, 1)
-	}
-	if g.assumed&unusedResult != 0 {
+	if g.UnusedResult {
 		out.Note(unusedNote, 1)
-	}
-	if g.assumed&assumedSize != 0 && v.ending == byIllegalMove && !g.steps.at(v.steps-1).isOn(g.size) {
-		out.Note(offBoardNote, 1)
 	}
 }
 
 // addRecorded adds the recorded result and whether the verdict agrees with it.
-func addRecorded(out *solver.Batch, recorded result, v *verdict) {
+func addRecorded(out *solver.Batch, recorded rules.Result, v *rules.Verdict) {
 	agrees := &out.Columns[agreesColumn]
-	if recorded == noResult {
+	if recorded == rules.NoResult {
 		out.Columns[recordedColumn].AddCode(solver.NullCode)
 		agrees.AddCode(solver.NullCode)
 		return
@@ -162,9 +130,9 @@ func addRecorded(out *solver.Batch, recorded result, v *verdict) {
 	out.Columns[recordedColumn].AddCode(uint8(recorded))
 	var disagreements int64 // the summary also shows a count of 0
 	switch {
-	case v.winner == recorded:
+	case v.Winner == recorded:
 		agrees.AddBool(true)
-	case v.ending == unfinished:
+	case v.Ending == rules.Unfinished:
 		agrees.AddCode(solver.NullCode)
 	default:
 		agrees.AddBool(false)

@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
 	"github.com/boardmill/boardmill/solver/internal/group"
 )
 
 // levelShapes gives each level's size, and how many more fours of each colour are laid.
-var levelShapes = []struct{ size, misses int }{{6, 0}, {9, 1}, {12, 2}, {defaultSize, 4}, {19, 6}}
+var levelShapes = []struct{ size, misses int }{{6, 0}, {9, 1}, {12, 2}, {rules.DefaultSize, 4}, {19, 6}}
 
 func levels() *solver.Levels {
 	l := &solver.Levels{Group: levelGroup}
@@ -27,8 +28,8 @@ func levelGroup(r *solver.Rand, level int) []solver.Board {
 	if !ok {
 		return nil
 	}
-	pointOf := func(cell int) point { return pointAt(cell/shape.size, cell%shape.size, shape.size) }
-	var stones [2][]point // black's and white's
+	pointOf := func(cell int) rules.Point { return rules.PointAt(cell/shape.size, cell%shape.size, shape.size) }
+	var stones [2][]rules.Point // black's and white's
 	for at, cell := range near.Cells {
 		if cell != group.Empty {
 			colour := cell - group.Stones[0]
@@ -41,28 +42,28 @@ func levelGroup(r *solver.Rand, level int) []solver.Board {
 	}
 	group.Shuffle(r, stones[0])
 	group.Shuffle(r, stones[1])
-	var opening steps
+	var opening rules.Steps
 	for i := range len(stones[0]) + len(stones[1]) {
-		opening = opening.withMove(stones[i%2][i/2])
+		opening = opening.WithMove(stones[i%2][i/2])
 	}
 
 	colour := fives.Black + fives.Colour(mover)
 	lastMoves := []struct {
-		at     point
-		winner result
+		at     rules.Point
+		winner rules.Result
 	}{
-		{pointOf(near.Gap[mover]), result(colour)},
-		{pointOf(near.Spare[mover]), noResult},
-		{opening.at(r.Below(opening.len())).point, result(colour.Other())},
+		{pointOf(near.Gap[mover]), rules.Result(colour)},
+		{pointOf(near.Spare[mover]), rules.NoResult},
+		{opening.At(r.Below(opening.Len())).Point, rules.Result(colour.Other())},
 	}
 	boards := make([]solver.Board, len(lastMoves))
-	var p position
+	var p rules.Position
 	for i, last := range lastMoves {
-		g := game{size: shape.size, rule: standard, steps: opening.withMove(last.at)}
-		if v := p.replay(&g); v.winner != last.winner || v.steps != g.steps.len() {
+		g := rules.Game{Size: shape.size, Rule: rules.Standard, Steps: opening.WithMove(last.at)}
+		if v := p.Replay(&g); v.Winner != last.winner || v.Steps != g.Steps.Len() {
 			return nil
 		}
-		g.store(&boards[i])
+		g.Store(&boards[i])
 	}
 	return boards
 }

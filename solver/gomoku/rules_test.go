@@ -232,9 +232,9 @@ func TestTheGameEndsAtItsFirstEnd(t *testing.T) {
 		"a1 o1 b2 o2 c3 o3 d4 o4 e5":       blackFive + " five_row=15 five_col=1 direction=rising",
 		"a1 o1 b2 o2 c3 o3 d4 o4 pass o5":  whiteFive + " five_row=11 five_col=15 direction=vertical",
 		"h8 h8 i9":                         "moves=2 move_list=h8 h8 winner=black ending=illegal_move five_row= five_col= direction=",
-		"h8 i9 p8":                         "moves=3 move_list=h8 i9 p8 winner=white ending=illegal_move",
-		"h8 h16":                           "move_list=h8 h16 winner=black ending=illegal_move",
 		"h8 h0":                            "move_list=h8 off winner=black ending=illegal_move",
+		"(;SZ[15];B[hh];W[ig];B[ph])":      "moves=3 move_list=h8 i9 p8 winner=white ending=illegal_move",
+		"(;SZ[15];B[hh];W[h16])":           "move_list=h8 h16 winner=black ending=illegal_move",
 	} {
 		puzzletest.Expect(t, puzzle, text, want)
 	}

@@ -1,4 +1,4 @@
-package gomoku
+package rules
 
 import (
 	"math/bits"
@@ -6,21 +6,22 @@ import (
 	"github.com/boardmill/boardmill/solver/internal/fives"
 )
 
-// A position is a board in play. Beside the stones it keeps each line of the board as a bit set per
+// A Position is a board in play. Beside the stones it keeps each line of the board as a bit set per
 // colour, in which the bits rise along the line's fives.Steps. Indexes are masked to spare bounds checks.
-type position struct {
+type Position struct {
 	size   int
-	rule   rule
+	rule   Rule
 	stones int
-	board  fives.Board
+	Board  fives.Board
 	lines  [2][4][64]uint32 // by colour, direction and line
 }
 
-func (p *position) reset(size int, r rule) { *p = position{size: size, rule: r} }
+// Reset makes p an empty board.
+func (p *Position) Reset(size int, r Rule) { *p = Position{size: size, rule: r} }
 
 // locate returns the line through a point in one direction, and the point's bit in it.
-func locate(at point, d fives.Direction) (line, bit int) {
-	row, col := int(at.row), int(at.col)
+func locate(at Point, d fives.Direction) (line, bit int) {
+	row, col := int(at.Row), int(at.Col)
 	switch d {
 	case fives.Horizontal:
 		return row & 63, col
@@ -33,30 +34,31 @@ func locate(at point, d fives.Direction) (line, bit int) {
 	}
 }
 
-// along returns the point n steps from p.
-func (p point) along(d fives.Direction, n int) point {
-	return point{p.row + int8(n*fives.Steps[d].Row), p.col + int8(n*fives.Steps[d].Col)}
+// Along returns the point n steps from p.
+func (p Point) Along(d fives.Direction, n int) Point {
+	return Point{p.Row + int8(n*fives.Steps[d].Row), p.Col + int8(n*fives.Steps[d].Col)}
 }
 
-func (p *position) at(at point) fives.Colour { return p.board.At(int(at.row), int(at.col)) }
+func (p *Position) at(at Point) fives.Colour { return p.Board.At(int(at.Row), int(at.Col)) }
 
-func (p *position) isFree(at point) bool { return at.isOn(p.size) && p.at(at) == fives.None }
+// IsFree reports whether a point is on the board and empty.
+func (p *Position) IsFree(at Point) bool { return at.IsOn(p.size) && p.at(at) == fives.None }
 
 // linesThrough returns a colour's bit sets for the four lines through a point, as locate finds them.
-func (p *position) linesThrough(at point, c fives.Colour) (horizontal, vertical, falling, rising *uint32) {
+func (p *Position) linesThrough(at Point, c fives.Colour) (horizontal, vertical, falling, rising *uint32) {
 	l := &p.lines[(c-1)&1]
-	return &l[fives.Horizontal][at.row&63], &l[fives.Vertical][at.col&63],
-		&l[fives.Falling][(at.col-at.row)&63], &l[fives.Rising][(at.col+at.row)&63]
+	return &l[fives.Horizontal][at.Row&63], &l[fives.Vertical][at.Col&63],
+		&l[fives.Falling][(at.Col-at.Row)&63], &l[fives.Rising][(at.Col+at.Row)&63]
 }
 
-// put lays a stone on a free point, and reports whether one of its lines now has five or more in a row.
-func (p *position) put(at point, c fives.Colour) bool {
-	p.board.Set(int(at.row), int(at.col), c)
+// Put lays a stone on a free point, and reports whether one of its lines now has five or more in a row.
+func (p *Position) Put(at Point, c fives.Colour) bool {
+	p.Board.Set(int(at.Row), int(at.Col), c)
 	p.stones++
 	h, v, f, r := p.linesThrough(at, c)
-	colBit := uint32(1) << (at.col & 31)
+	colBit := uint32(1) << (at.Col & 31)
 	*h |= colBit
-	*v |= 1 << (at.row & 31)
+	*v |= 1 << (at.Row & 31)
 	*f |= colBit
 	*r |= colBit
 	return fiveStarts(uint64(*h)<<32|uint64(*v))|fiveStarts(uint64(*f)<<32|uint64(*r)) != 0
@@ -68,13 +70,13 @@ func fiveStarts(stones uint64) uint64 {
 	return pairs & (pairs >> 2) & (stones >> 4)
 }
 
-// take clears a point of the board.
-func (p *position) take(at point) {
+// Take clears a point of the board.
+func (p *Position) Take(at Point) {
 	c := p.at(at)
 	if c == fives.None {
 		return
 	}
-	p.board.Set(int(at.row), int(at.col), fives.None)
+	p.Board.Set(int(at.Row), int(at.Col), fives.None)
 	p.stones--
 	for d := range fives.Direction(4) {
 		line, bit := locate(at, d)
@@ -82,8 +84,8 @@ func (p *position) take(at point) {
 	}
 }
 
-// line returns a colour's stones on the line through a point, and the point's bit.
-func (p *position) line(at point, d fives.Direction, c fives.Colour) (stones uint32, bit int) {
+// Line returns a colour's stones on the line through a point, and the point's bit.
+func (p *Position) Line(at Point, d fives.Direction, c fives.Colour) (stones uint32, bit int) {
 	line, bit := locate(at, d)
 	return p.lines[(c-1)&1][d&3][line], bit
 }
@@ -96,19 +98,19 @@ func runAround(stones uint32, bit int) (before, after int) {
 }
 
 // win returns the winning run through the stone at a point: of several, the one that omok reports.
-func (p *position) win(at point, c fives.Colour) (best fives.Five, found bool) {
+func (p *Position) win(at Point, c fives.Colour) (best fives.Five, found bool) {
 	for d := range fives.Direction(4) {
-		before, after := runAround(p.line(at, d, c))
+		before, after := runAround(p.Line(at, d, c))
 		length := before + 1 + after
-		overlineWins := p.rule == freestyle || p.rule == renju && c == fives.White
+		overlineWins := p.rule == Freestyle || p.rule == Renju && c == fives.White
 		if length < 5 || length > 5 && !overlineWins {
 			continue
 		}
-		if p.rule == caro && p.at(at.along(d, -before-1)) == c.Other() && p.at(at.along(d, after+1)) == c.Other() {
+		if p.rule == Caro && p.at(at.Along(d, -before-1)) == c.Other() && p.at(at.Along(d, after+1)) == c.Other() {
 			continue
 		}
-		first := at.along(d, -before)
-		five := fives.Five{Colour: c, Direction: d, Row: int(first.row), Col: int(first.col)}
+		first := at.Along(d, -before)
+		five := fives.Five{Colour: c, Direction: d, Row: int(first.Row), Col: int(first.Col)}
 		if !found || comesBefore(five, best) {
 			best, found = five, true
 		}
@@ -125,11 +127,11 @@ func comesBefore(a, b fives.Five) bool {
 }
 
 // anyWin returns the first winning run on the whole board.
-func (p *position) anyWin() (best fives.Five, found bool) {
-	for rows := p.board.Candidates(p.size); rows != 0 && !found; rows &= rows - 1 {
+func (p *Position) anyWin() (best fives.Five, found bool) {
+	for rows := p.Board.Candidates(p.size); rows != 0 && !found; rows &= rows - 1 {
 		row := bits.TrailingZeros32(rows)
 		for col := range p.size {
-			at := point{int8(row), int8(col)}
+			at := Point{int8(row), int8(col)}
 			if c := p.at(at); c != fives.None {
 				if five, wins := p.win(at, c); wins && (!found || comesBefore(five, best)) {
 					best, found = five, true

@@ -1,4 +1,4 @@
-package gomoku
+package rules
 
 import (
 	"math/bits"
@@ -8,7 +8,7 @@ import (
 
 // mayFoul is a quick test that every foul passes: within four points of the black stone at a point,
 // two lines have three stones, or one has five.
-func (p *position) mayFoul(at point) bool {
+func (p *Position) mayFoul(at Point) bool {
 	h, v, f, r := p.linesThrough(at, fives.Black)
 	near := func(stones uint32, bit int8) int {
 		// Hex digit n from the right is the weight of n stones: 1 for three or four, and 2 for more.
@@ -16,19 +16,19 @@ func (p *position) mayFoul(at point) bool {
 		count := bits.OnesCount32(stones << 4 >> (bit & 31) & 0x1FF) // of the nine points around the bit
 		return int(uint64(weights) >> (4 * count & 63) & 15)
 	}
-	return near(*h, at.col)+near(*v, at.row)+near(*f, at.col)+near(*r, at.col) >= 2
+	return near(*h, at.Col)+near(*v, at.Row)+near(*f, at.Col)+near(*r, at.Col) >= 2
 }
 
 // isFoul reports whether the black stone just laid at a point, which makes no five, makes an
 // overline, two fours or two threes.
-func (p *position) isFoul(at point) bool {
+func (p *Position) isFoul(at Point) bool {
 	if !p.mayFoul(at) {
 		return false
 	}
 	fours, threes := 0, 0
 	var extensions [4][2]int // by direction: the steps to points that make a straight four, or 0
 	for d := range fives.Direction(4) {
-		stones, bit := p.line(at, d, fives.Black)
+		stones, bit := p.Line(at, d, fives.Black)
 		before, after := runAround(stones, bit)
 		if before+after >= 5 {
 			return true
@@ -38,7 +38,7 @@ func (p *position) isFoul(at point) bool {
 			continue
 		}
 		for end, n := range [2]int{-before - 1, after + 1} {
-			if p.isFree(at.along(d, n)) {
+			if p.IsFree(at.Along(d, n)) {
 				if _, straight := p.fours(at, d, stones|1<<(bit+n), bit); straight {
 					extensions[d][end] = n
 				}
@@ -62,10 +62,10 @@ func (p *position) isFoul(at point) bool {
 
 // fours counts the fours through a point if its line had these black stones. A straight four,
 // which either end makes a five, is one.
-func (p *position) fours(at point, d fives.Direction, stones uint32, bit int) (count int, straight bool) {
+func (p *Position) fours(at Point, d fives.Direction, stones uint32, bit int) (count int, straight bool) {
 	before, after := runAround(stones, bit)
 	for _, n := range [2]int{-before - 1, after + 1} {
-		if p.isFree(at.along(d, n)) {
+		if p.IsFree(at.Along(d, n)) {
 			if b, a := runAround(stones|1<<(bit+n), bit); b+a == 4 {
 				count++
 			}
@@ -79,14 +79,14 @@ func (p *position) fours(at point, d fives.Direction, stones uint32, bit int) (c
 
 // extends reports whether black can play n steps from a point and have a straight four: the move
 // is no foul, and does not make a five instead.
-func (p *position) extends(from point, d fives.Direction, n int) bool {
+func (p *Position) extends(from Point, d fives.Direction, n int) bool {
 	if n == 0 {
 		return false
 	}
-	at := from.along(d, n)
-	p.put(at, fives.Black)
+	at := from.Along(d, n)
+	p.Put(at, fives.Black)
 	_, five := p.win(at, fives.Black)
 	allowed := !five && !p.isFoul(at)
-	p.take(at)
+	p.Take(at)
 	return allowed
 }

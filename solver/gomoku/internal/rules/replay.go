@@ -1,0 +1,93 @@
+package rules
+
+import "github.com/boardmill/boardmill/solver/internal/fives"
+
+// An Ending is what ended a game.
+type Ending uint8
+
+// The endings.
+const (
+	Unfinished Ending = iota
+	ByFive
+	ByFoul
+	ByIllegalMove
+	ByFullBoard
+)
+
+// EndingNames holds the name of each ending.
+var EndingNames = [...]string{
+	Unfinished: "unfinished", ByFive: "five", ByFoul: "foul", ByIllegalMove: "illegal_move", ByFullBoard: "full_board",
+}
+
+// A Verdict is how a game ends on the board.
+type Verdict struct {
+	Winner Result
+	Ending Ending
+	Five   fives.Five // the winning run by its first stone, if the game ends ByFive
+	Steps  int        // up to the game's end, with the one that ended it
+	Moves  int        // among those steps
+}
+
+func (v *Verdict) end(winner Result, how Ending) {
+	v.Winner = winner
+	v.Ending = how
+}
+
+func (v *Verdict) endByFive(five fives.Five) {
+	v.end(Result(five.Colour), ByFive)
+	v.Five = five
+}
+
+// Replay plays g up to its end. It leaves p as the final position: with the stone of a foul,
+// and without that of an illegal move.
+func (p *Position) Replay(g *Game) Verdict {
+	p.Reset(g.Size, g.Rule)
+	var v Verdict
+	for count := g.Steps.Len(); v.Steps < count && v.Ending == Unfinished; {
+		next := g.Steps.At(v.Steps)
+		v.Steps++
+		if !next.SetUp {
+			v.Moves++
+			p.Play(next.Point, next.Colour, &v)
+			continue
+		}
+		p.Take(next.Point)
+		if next.Colour != fives.None {
+			p.Put(next.Point, next.Colour)
+		}
+		if v.Steps == count || !g.Steps.At(v.Steps).SetUp {
+			p.judgeSetUp(&v)
+		}
+	}
+	return v
+}
+
+// Play makes a move, and sets v if that ends the game.
+func (p *Position) Play(at Point, c fives.Colour, v *Verdict) {
+	if !p.IsFree(at) {
+		if at != Pass {
+			v.end(Result(c.Other()), ByIllegalMove)
+		}
+		return
+	}
+	if p.Put(at, c) {
+		if five, wins := p.win(at, c); wins {
+			v.endByFive(five)
+			return
+		}
+	}
+	if p.rule == Renju && c == fives.Black && p.isFoul(at) {
+		v.end(WhiteWins, ByFoul)
+	} else if p.stones == p.size*p.size {
+		v.end(Draw, ByFullBoard)
+	}
+}
+
+// judgeSetUp sets v if set-up stones have decided the game. They commit no foul.
+func (p *Position) judgeSetUp(v *Verdict) {
+	if five, wins := p.anyWin(); wins {
+		v.endByFive(five)
+	} else if p.stones == p.size*p.size {
+		v.end(Draw, ByFullBoard)
+	}
+}
