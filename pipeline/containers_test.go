@@ -74,8 +74,8 @@ func TestLargeMembersComeInOrder(t *testing.T) {
 func TestCutOffContainers(t *testing.T) {
 	members := []member{{Name: "1", Content: manyStones(150)}, {Name: "2", Content: manyStones(3)}, {Name: "3", Content: manyStones(150)}}
 	for name, whole := range map[string][]byte{
-		"gzip": packtest.Gzip(t, manyStones(300)), "zstd": packtest.Zstd(t, manyStones(600)), "zip": packtest.Zip(t, zip.Deflate, members...),
-		"stored zip": packtest.Zip(t, zip.Store, members...), "tar": packtest.Tar(t, members...), "tar.gz": packtest.Gzip(t, packtest.Tar(t, members...)),
+		"gzip": packtest.Gzip(t, manyStones(300)), "zstd": packtest.Zstd(t, manyStones(600)),
+		"tar": packtest.Tar(t, members...), "tar.gz": packtest.Gzip(t, packtest.Tar(t, members...)),
 	} {
 		want := outcomeOfFile(t, whole, pipeline.Input{})
 		cuts := []int{300, len(whole) / 3, len(whole) / 2 &^ 511, len(whole) * 3 / 4, len(whole) - 1030, 512 + (len(members[0].Content)+511)&^511}

@@ -64,7 +64,7 @@ func TestTellingThePuzzle(t *testing.T) {
 		{name: "a long preamble", text: strings.Repeat("# a remark\n", 5000) + "WB\n", want: "1:5001 stones WB"},
 		{name: "UTF-16", text: "\xff\xfeW\x00B\x00\r\x00\n\x00\xff\xfeB\x00", want: "1:1 stones WB|2:2 stones B"},
 		{name: "UTF-16, big end first", text: "\xfe\xff\x00W\x00B\x00\n", want: "1:1 stones WB"},
-		{name: "UTF-16 without its mark", text: "W\x00B\x00\n\x00", want: "1:1 stones WB"},
+		{name: "UTF-16 without its mark", text: "W\x00B\x00\n\x00", want: "0:1 unsupported_file"},
 	})
 }
 

@@ -2,45 +2,86 @@ package input
 
 import (
 	"archive/tar"
-	"archive/zip"
-	"compress/bzip2"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"math"
 	"strings"
-
-	"github.com/klauspost/compress/zstd"
+	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/solver"
 )
 
 const (
-	zipBzip2     = 12     // a method of compression
-	zipEncrypted = 1 << 0 // a flag of a member
+	// maxMembers bounds the members of an archive, together with those of all archives within it.
+	maxMembers = 1_000_000
+	// freeMembers is how many more members than bytes an archive may have. A real member takes several bytes
+	// however well it is packed, so this stops a small archive of copies of copies long before maxMembers does.
+	freeMembers = 10_000
 	// tarBlock is the size of a header in a tar archive. At least one block of zeros ends the archive.
 	tarBlock = 512
 )
 
-var errZipChecksum = zip.ErrChecksum
+// A budget counts the members of an outermost archive and of all archives within it.
+type budget struct {
+	archive string
+	size    atomic.Int64 // the archive's bytes, as far as they are known
+	members atomic.Int64
+	// isSpent tells that spend has returned its fault. The other archives then end without repeating it.
+	isSpent atomic.Bool
+}
+
+// withBudget gives an archive a budget, unless it lies in one that has. The archive must pass its size to
+// sized, as far as it has got. That counts for an outermost archive on a pipe, whose Size is not known.
+func (f File) withBudget() (archive File, sized func(int64)) {
+	sized = func(int64) {}
+	if f.budget == nil {
+		f.budget = &budget{archive: f.Name}
+		f.budget.size.Store(f.Size)
+		if f.Size <= 0 {
+			sized = f.budget.size.Store
+		}
+	}
+	return f, sized
+}
+
+// spend counts members, and returns a fault if they are too many.
+func (b *budget) spend(members int) error {
+	limit := min(maxMembers, freeMembers+b.size.Load())
+	if b.members.Add(int64(members)) <= limit {
+		return nil
+	}
+	b.isSpent.Store(true)
+	return solver.Faultf(solver.TooLarge, "more than %d members in %s and the archives within it; "+
+		"expected at most %d, and at most %d more than it has bytes (unpack or split it)", limit, b.archive, maxMembers, freeMembers)
+}
 
 // member returns the File of an archive's entry. Its name is only ever shown, never opened.
 func member(archive File, name string, size int64, open func() (io.ReadCloser, error)) File {
-	name = strings.TrimPrefix(strings.ReplaceAll(decodeName(name), `\`, "/"), "./")
-	f := archive.child(name)
+	f := archive.child(memberName(name))
 	f.Size = size
-	if open != nil {
-		f.Open = func(context.Context) (io.ReadCloser, error) { return open() }
-	}
+	f.Open = func(context.Context) (io.ReadCloser, error) { return open() }
 	return f
 }
 
-func transientMember(archive File, name string, size int64, content io.Reader) File {
-	f := member(archive, name, size, func() (io.ReadCloser, error) { return io.NopCloser(content), nil })
-	f.Transient = true
-	return f
+// memberName returns a name as UTF-8, with forward slashes. An archive does not state the charset of any other
+// name, so its bytes beyond ASCII are written as in a URL. So is its backslash, which may be half of a character.
+func memberName(name string) string {
+	if !utf8.ValidString(name) {
+		var escaped []byte
+		for _, b := range []byte(name) {
+			if b >= utf8.RuneSelf || b == '%' || b == '\\' {
+				escaped = fmt.Appendf(escaped, "%%%02X", b)
+			} else {
+				escaped = append(escaped, b)
+			}
+		}
+		name = string(escaped)
+	}
+	return strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "./")
 }
 
 // Links are not followed, since the archive would have to be read again. A hard link stands for
@@ -59,113 +100,72 @@ func linkMember(archive File, name string, err error) File {
 // tarMembers yields the members of a tar archive, which can only be read in order.
 func tarMembers(archive File, r io.Reader) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		stream := &counting{r: buffered(r, -1)}
-		entries := tar.NewReader(stream)
-		for {
-			before := stream.n
-			header, err := entries.Next()
-			if errors.Is(err, io.EOF) {
-				if stream.n-before < tarBlock {
-					yield(File{}, io.ErrUnexpectedEOF) // it was cut exactly between two members
-				} else if _, err := io.Copy(io.Discard, stream); err != nil {
-					yield(File{}, err) // a checksum comes only at the end of the compression
-				}
-				return
-			}
-			if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-				yield(File{}, err)
-				return
-			}
-			content := &counting{r: entries}
-			f := transientMember(archive, header.Name, header.Size, content)
-			switch header.Typeflag {
-			case tar.TypeDir, tar.TypeXGlobalHeader:
-				continue
-			case tar.TypeReg, tar.TypeGNUSparse:
-			case tar.TypeLink:
-				f = linkMember(archive, header.Name, errHardLink)
-			case tar.TypeSymlink:
-				f = linkMember(archive, header.Name, errSymlink)
-			default:
-				f.Open = nil
-			}
-			if !yield(f, nil) || content.failed { // the member has reported the damage
-				return
-			}
-			if _, err := io.Copy(io.Discard, content); err != nil {
-				yield(File{}, err)
-				return
-			}
-		}
-	}
-}
-
-// counting is a reader that notes how much was read, and whether a read failed.
-type counting struct {
-	r      io.Reader
-	n      int64
-	failed bool
-}
-
-func (c *counting) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.n += int64(n)
-	c.failed = c.failed || err != nil && !errors.Is(err, io.EOF)
-	return n, err
-}
-
-// zipMembers reads by the archive's directory, so that members can be read in parallel.
-// Without one, on a pipe or in a file that is cut off, it reads from the front.
-func (c *Content) zipMembers(archive File) iter.Seq2[File, error] {
-	return func(yield func(File, error) bool) {
-		if c.At == nil {
-			streamZip(archive, c.Reader(), nil, yield)
-			return
-		}
-		directory, err := zip.NewReader(c.At, c.Size)
-		if IsFatal(err) {
+		if err := readTar(archive, r, func(f File) bool { return yield(f, nil) }); err != nil {
 			yield(File{}, err)
-			return
-		}
-		if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-			fault := solver.Faultf(DamagedFile,
-				"a zip archive whose directory is damaged or cut off; expected a whole one, so members may be missing")
-			streamZip(archive, c.Reader(), fault, yield)
-			return
-		}
-		directory.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
-		directory.RegisterDecompressor(zipBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
-		for _, entry := range directory.File {
-			if entry.FileInfo().IsDir() {
-				continue
-			}
-			if !yield(zipMember(archive, entry), nil) {
-				return
-			}
 		}
 	}
 }
 
-func zipMember(archive File, entry *zip.File) File {
-	name := zipName(entry.Name, entry.Extra)
-	if entry.Mode()&fs.ModeSymlink != 0 {
-		return linkMember(archive, name, errSymlink)
+// readTar passes on the wanted members until yield returns false. Its error is one of the archive as a whole.
+func readTar(archive File, r io.Reader, yield func(File) bool) error {
+	archive, sized := archive.withBudget()
+	stream := &counting{r: buffered(r, -1)}
+	entries := tar.NewReader(stream)
+	for !archive.budget.isSpent.Load() {
+		before := stream.n
+		header, err := entries.Next()
+		switch {
+		case errors.Is(err, io.EOF) && stream.n-before < tarBlock:
+			return io.ErrUnexpectedEOF // it was cut exactly between two members
+		case errors.Is(err, io.EOF):
+			_, err := io.Copy(io.Discard, stream) // a checksum comes only at the end of the compression
+			return err
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return err
+		}
+		sized(stream.n + min(header.Size, maxMembers))
+		content := &counting{r: entries}
+		f := tarMember(archive, header, content)
+		if err := cmp.Or(archive.budget.spend(1), f.CheckNotVersioned()); err != nil {
+			return err
+		}
+		isFile := header.Typeflag != tar.TypeDir && header.Typeflag != tar.TypeXGlobalHeader
+		if isFile && f.IsWanted() && !yield(f) {
+			return nil
+		}
+		if IsCutOff(content.err) {
+			return nil // the member has reported the cut. Other damage casts doubt on the members before it too.
+		}
+		if _, err := io.Copy(io.Discard, content); err != nil {
+			return err
+		}
 	}
-	size := int64(min(entry.UncompressedSize64, math.MaxInt64))
-	return member(archive, name, size, func() (io.ReadCloser, error) { return openZipEntry(entry) })
+	return nil
 }
 
-func openZipEntry(entry *zip.File) (io.ReadCloser, error) {
-	if entry.Flags&zipEncrypted != 0 {
-		return nil, unsupportedZip("that is encrypted")
+func tarMember(archive File, header *tar.Header, content io.Reader) File {
+	switch header.Typeflag {
+	case tar.TypeLink:
+		return linkMember(archive, header.Name, errHardLink)
+	case tar.TypeSymlink:
+		return linkMember(archive, header.Name, errSymlink)
+	case tar.TypeReg, tar.TypeGNUSparse:
+		f := member(archive, header.Name, header.Size, func() (io.ReadCloser, error) { return io.NopCloser(content), nil })
+		f.Transient = true
+		return f
 	}
-	content, err := entry.Open()
-	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, unsupportedZip("with a rare compression")
-	}
-	return content, notEOF(err)
+	return archive.child(memberName(header.Name))
 }
 
-func unsupportedZip(what string) error {
-	return solver.Faultf(Unsupported, "a zip member %s; expected one that is stored or deflated, without a password", what)
+// counting is a reader that notes how much was read, and the last error.
+type counting struct {
+	r   io.Reader
+	n   int64
+	err error
+}
+
+func (c *counting) Read(p []byte) (n int, err error) {
+	n, c.err = c.r.Read(p)
+	c.n += int64(n)
+	return n, c.err
 }

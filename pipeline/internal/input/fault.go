@@ -1,6 +1,7 @@
 package input
 
 import (
+	"archive/zip"
 	"context"
 	"errors"
 	"io"
@@ -28,17 +29,27 @@ func DanglingLink(name string) File {
 	}}
 }
 
+// errCorrupt stands for an io.ErrUnexpectedEOF that wrong data has caused, and no cut.
+var errCorrupt = errors.New("it does not unpack to its stated length")
+
+// IsCutOff reports whether an error, from [Open], a read or Members, means that the file ends too soon.
+// What was read before it is then sound, but for its last line. After any other error that is not fatal, such as a
+// wrong checksum, any part of what was read may be wrong; from Members, that goes for all members before it.
+func IsCutOff(err error) bool {
+	return !IsFatal(err) && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, errNoDirectory))
+}
+
 // FaultOf describes an error that is not fatal.
 func FaultOf(err error) *solver.Fault {
 	if fault, ok := errors.AsType[*solver.Fault](err); ok {
 		return fault
 	}
+	const doubt = "so none of its boards can be trusted (--salvage keeps them)"
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case IsCutOff(err):
 		return solver.Faultf(DamagedFile, "the file is cut off here; expected it to go on, so boards are missing")
-	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zstd.ErrCRCMismatch), errors.Is(err, errZipChecksum):
-		return solver.Faultf(DamagedFile, "a wrong checksum; expected the stored one, so any board of this file may be damaged")
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zstd.ErrCRCMismatch), errors.Is(err, zip.ErrChecksum):
+		return solver.Faultf(DamagedFile, "a wrong checksum; expected the one that the file states, %s", doubt)
 	}
-	return solver.Faultf(DamagedFile,
-		"damaged data (%v); expected a whole file, so boards from here on are missing and the last ones may be wrong", err)
+	return solver.Faultf(DamagedFile, "damaged data (%v); expected a sound file, %s", err, doubt)
 }

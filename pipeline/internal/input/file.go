@@ -1,5 +1,10 @@
 // Package input finds files and opens them down to UTF-8 text or typed columns, through
-// compression, archives and other charsets. What a file is, is told from its content.
+// compression and archives. What a file is, is told from its first bytes. Text is UTF-8, or UTF-16
+// with a byte-order mark; no charset is guessed.
+//
+// A [Finder] lists the [File]s that a [Filter] takes, and [Open] gives a file's [Content]. An error is
+// either fatal ([IsFatal]) or a fault of that one file ([FaultOf]), and [IsCutOff] tells whether what
+// was read before it can be trusted.
 package input
 
 import (
@@ -33,14 +38,15 @@ type File struct {
 
 	// Transient marks a member that can be opened only once, and only until the next is asked for.
 	Transient bool
-	layers    int // how many archives and compressions are around it
+	layers    int     // how many archives and compressions are around it
+	budget    *budget // of the outermost archive around it, or nil
 }
 
 // child returns the File of an entry of the folder or archive f, as yet without a size or content.
 func (f File) child(name string) File {
 	return File{
 		Name: join(f.Name, name), Path: join(f.Path, name), Below: join(f.Below, name),
-		Filter: f.Filter, layers: f.layers,
+		Filter: f.Filter, layers: f.layers, budget: f.budget,
 	}
 }
 
@@ -64,11 +70,8 @@ func (f File) InMemory(content []byte) File {
 // A member that is larger or damaged stays Transient, and can still be read from its start.
 // Any other file is returned as it is.
 func (f File) Detach(ctx context.Context, limit int64) File {
-	if !f.Transient || f.Size > limit && f.Open != nil {
+	if !f.Transient || f.Size > limit {
 		return f
-	}
-	if f.Open == nil {
-		return File{Name: f.Name}
 	}
 	rest, err := f.Open(ctx)
 	if err != nil {

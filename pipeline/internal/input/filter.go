@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/boardmill/boardmill/solver"
 )
 
 // A Filter says which files of folders and archives are looked at. The zero Filter takes all but
@@ -87,4 +89,36 @@ func isHidden(name string) bool {
 	}
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_started_") || strings.HasPrefix(name, "_committed_") ||
 		strings.HasSuffix(name, "_$folder$") || strings.HasSuffix(name, ".crc")
+}
+
+// versionLogs holds the table formats that keep deleted rows in their old files, by the path of their log within the table's folder.
+var versionLogs = []struct {
+	format string
+	hint   string // a part of any such path, which is quicker to look for
+	path   *regexp.Regexp
+}{
+	{"Delta Lake", "_delta_log", regexp.MustCompile(`(^|/)_delta_log(/|$)`)},
+	{"Iceberg", ".metadata.json", regexp.MustCompile(`(^|/)metadata/[^/]+\.metadata\.json(\.gz)?$`)},
+	{"Hudi", ".hoodie", regexp.MustCompile(`(^|/)\.hoodie(/|$)`)},
+}
+
+// CheckNotVersioned returns a fault if an entry of a folder or an archive belongs to the log of a Delta Lake,
+// Iceberg or Hudi table that is not excluded. Only that log tells which rows of the table's files still count.
+func (f File) CheckNotVersioned() error {
+	for _, log := range versionLogs {
+		if !strings.Contains(f.Below, log.hint) {
+			continue
+		}
+		at := log.path.FindStringIndex(f.Below)
+		if at == nil {
+			continue
+		}
+		table := File{Name: strings.TrimSuffix(f.Name, f.Below[at[0]:]), Below: f.Below[:at[0]], Filter: f.Filter}
+		if !table.isExcluded() {
+			return solver.Faultf(Unsupported, "%s is a table of %s, whose old files still hold deleted rows; expected plain files "+
+				"(export the table to Parquet, for example with DuckDB or Spark, or leave it out with --exclude)",
+				strings.TrimSuffix(table.Name, "/"), log.format)
+		}
+	}
+	return nil
 }

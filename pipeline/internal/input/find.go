@@ -123,6 +123,9 @@ func (f *Finder) walk(ctx context.Context, files []File, folder File, dir string
 	for i, path := range paths {
 		info := infos[i]
 		file := folder.child(validName(filepath.Base(path)))
+		if err := file.CheckNotVersioned(); err != nil {
+			return nil, err
+		}
 		switch {
 		case info != nil && f.isOutput(info), file.isExcluded():
 		case info != nil && info.IsDir() && !holdsSame(within, info):

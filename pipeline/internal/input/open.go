@@ -6,7 +6,11 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"path"
 	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/boardmill/boardmill/pipeline/internal/columnar"
 	"github.com/boardmill/boardmill/solver"
@@ -63,51 +67,38 @@ func Open(ctx context.Context, f File) (*Content, error) {
 	} else if f.layers == 0 { // a member is read from its archive, which is interruptible if need be
 		c.Stream = newInterruptible(ctx, opened)
 	}
-	if err := c.unwrap(f); err != nil {
+	if err := c.unwrap(ctx, f); err != nil {
 		c.Close()
 		return nil, err
-	}
-	if c.Members != nil && c.Layers[len(c.Layers)-1] != "xlsx" { // a workbook's sheets are no files to choose from
-		c.Members = wanted(c.Members)
 	}
 	return c, nil
 }
 
-// wanted leaves out the members that their Filter does not take.
-func wanted(members iter.Seq2[File, error]) iter.Seq2[File, error] {
-	return func(yield func(File, error) bool) {
-		for f, err := range members {
-			if (err != nil || f.IsWanted()) && !yield(f, err) {
-				return
-			}
-		}
-	}
-}
-
 // unwrap takes off one layer after another, until text, an archive or a table is left.
-func (c *Content) unwrap(f File) error {
+func (c *Content) unwrap(ctx context.Context, f File) error {
 	for {
 		start, err := c.peek()
 		if err != nil {
 			return err
 		}
 		kind := sniff(start)
-		if kind == plain {
-			return nil
+		if kind == plain && path.Ext(f.Name) == ".snappy" {
+			kind = snappyFile // as Hadoop writes it, it has no signature
 		}
-		if kind == renLibFile && !f.Named {
-			c.Skip = "in the format RenLib, which is not read"
-			c.MayHoldBoards = true
+		switch kind {
+		case plain:
 			return nil
+		case utf16LE, utf16BE:
+			const readSize = 64 << 10 // the decoder itself asks for only 4 KiB at a time
+			c.Charset = string(kind)
+			c.setStream(transform.NewReader(buffered(c.Reader(), readSize), unicode.BOMOverride(transform.Nop)))
+			return nil
+		case utf32Text, unmarkedUTF16:
+			return solver.Faultf(Unsupported, "text in %s; expected UTF-8, or UTF-16 with a byte-order mark (iconv converts it)", kind)
 		}
 		f.layers++
 		if f.layers > maxLayers {
 			return solver.Faultf(TooDeep, "more than %d layers of archives and compression; expected at most that many", maxLayers)
-		}
-		if kind.isCharset() {
-			c.Charset = string(kind)
-			c.setStream(decodeCharset(kind, c.Reader()))
-			return nil
 		}
 		c.Layers = append(c.Layers, string(kind))
 		switch kind {
@@ -118,6 +109,9 @@ func (c *Content) unwrap(f File) error {
 		case arrayFile:
 			return c.openArray(f)
 		case zipFile:
+			if err := c.spool(ctx, f.Name, maxSpool); err != nil {
+				return err
+			}
 			return c.openZip(f, start)
 		case tarFile:
 			c.Members = tarMembers(f, c.Reader())

@@ -82,12 +82,10 @@ func TestLayersAreTakenOff(t *testing.T) {
 		{"gzip, joined", slices.Concat(packtest.Gzip(t, text), packtest.Gzip(t, text)), "f=WBWB"},
 		{"an empty gzip", packtest.Gzip(t, nil), "f="},
 		{"bzip2", []byte(bzippedWB), "f=WB"},
-		{"zstd around UTF-16", packtest.Zstd(t, []byte("\xff\xfeW\x00B\x00")), "f=\uFEFFWB"},
-		{"UTF-16 without its mark", []byte("\x00W\x00B"), "f=WB"},
-		{"UTF-32", []byte("\xff\xfe\x00\x00W\x00\x00\x00"), "f=\uFEFFW"},
+		{"zstd around UTF-16", packtest.Zstd(t, []byte("\xff\xfeW\x00B\x00")), "f=WB"},
+		{"UTF-16, big end first", []byte("\xfe\xff\x00W\x00B"), "f=WB"},
 		{"zip", packtest.Zip(t, zip.Deflate, members...), listed},
 		{"zip, stored", packtest.Zip(t, zip.Store, members...), listed},
-		{"a name in zip's own charset", packtest.Zip(t, zip.Store, packtest.Member{Name: "\x82", Content: text}), "f/é=WB"},
 		{"tar", packtest.Tar(t, members...), listed},
 		{"tar in gzip", packtest.Gzip(t, packtest.Tar(t, members...)), listed},
 		{"zip in tar in zstd", packtest.Zstd(t, packtest.Tar(t, packtest.Member{Name: "in.zip", Content: innerZip})), "f/in.zip/b.gz=WB"},
@@ -101,29 +99,6 @@ func TestLayersAreTakenOff(t *testing.T) {
 		for how, f := range map[string]File{"file": stored(c.content), "pipe": streamed(iotest.HalfReader(bytes.NewReader(c.content)))} {
 			if got := strings.Join(unpack(t, f), " "); got != c.want {
 				t.Errorf("%s, as a %s: got %q, want %q", c.name, how, got, c.want)
-			}
-		}
-	}
-}
-
-func TestAFileThatIsCutOffIsDamaged(t *testing.T) {
-	text := bytes.Repeat([]byte("WB.\n"), 200)
-	members := []packtest.Member{{Name: "1", Content: text}, {Name: "2", Content: text}}
-	tarred, zipped := packtest.Tar(t, members...), packtest.Zip(t, zip.Deflate, members...)
-	for name, c := range map[string]struct {
-		whole    []byte
-		from, to int // sooner it is not yet known for what it is, and later nothing is missing
-	}{
-		"gzip": {packtest.Gzip(t, text), 2, len(packtest.Gzip(t, text))},
-		"zstd": {packtest.Zstd(t, text), 5, len(packtest.Zstd(t, text))},
-		"xz":   {packtest.XZ(t, text), 6, len(packtest.XZ(t, text))},
-		"zip":  {zipped, 4, len(zipped)},
-		"tar":  {tarred, 263, len(tarred) - 2*tarBlock + 1},
-	} {
-		for cut := c.from; cut < c.to; cut++ {
-			got := unpack(t, stored(c.whole[:cut]))
-			if !strings.HasSuffix(got[len(got)-1], "!"+DamagedFile) {
-				t.Fatalf("%s cut at %d of %d: %.40q", name, cut, len(c.whole), got)
 			}
 		}
 	}

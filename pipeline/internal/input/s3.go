@@ -26,6 +26,9 @@ func (f *Finder) findObjects(ctx context.Context, url string) ([]File, error) {
 	for _, object := range objects {
 		file := File{Name: object.Name, Path: object.Name, Size: object.Size, Stamp: object.Tag, Named: object.Name == url, Filter: f.Filter}
 		file.Below = strings.TrimPrefix(object.Name[len(url):], "/")
+		if err := file.CheckNotVersioned(); err != nil {
+			return nil, err
+		}
 		if file.IsWanted() && !f.isOutputURL(file.Name) {
 			files = append(files, file)
 		}

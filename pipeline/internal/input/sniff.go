@@ -2,11 +2,9 @@ package input
 
 import (
 	"bytes"
-	"io"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"encoding/binary"
+	"slices"
+	"unicode"
 
 	"github.com/boardmill/boardmill/pipeline/internal/columnar/npy"
 )
@@ -18,20 +16,20 @@ const SniffSize = 512
 type kind string
 
 const (
-	plain       kind = ""
-	gzipped     kind = "gzip"
-	zstandard   kind = "zstd"
-	bzipped     kind = "bzip2"
-	xzipped     kind = "xz"
-	zipFile     kind = "zip"
-	tarFile     kind = "tar"
-	parquetFile kind = "Parquet"
-	arrayFile   kind = "NumPy"
-	renLibFile  kind = "RenLib"
-	utf16LE     kind = "UTF-16LE"
-	utf16BE     kind = "UTF-16BE"
-	utf32LE     kind = "UTF-32LE"
-	utf32BE     kind = "UTF-32BE"
+	plain         kind = ""
+	gzipped       kind = "gzip"
+	zstandard     kind = "zstd"
+	bzipped       kind = "bzip2"
+	xzipped       kind = "xz"
+	zipFile       kind = "zip"
+	tarFile       kind = "tar"
+	parquetFile   kind = "Parquet"
+	arrayFile     kind = "NumPy"
+	snappyFile    kind = "Snappy"
+	utf16LE       kind = "UTF-16LE"
+	utf16BE       kind = "UTF-16BE"
+	utf32Text     kind = "UTF-32"
+	unmarkedUTF16 kind = "UTF-16 without a byte-order mark"
 )
 
 var signatures = []struct {
@@ -45,19 +43,21 @@ var signatures = []struct {
 	{0, "\x28\xb5\x2f\xfd", zstandard},
 	{1, "\x2a\x4d\x18", zstandard}, // a skippable frame, as pzstd starts with
 	{4, "1AY&SY", bzipped},
-	{0, "PK\x03\x04", zipFile},
+	{0, zipEntryMagic, zipFile},
 	{0, "PK\x05\x06", zipFile},
 	{0, "PAR1\x15", parquetFile},
 	{0, npy.Magic, arrayFile},
-	{0, "\xff\xfe\x00\x00", utf32LE},
-	{0, "\x00\x00\xfe\xff", utf32BE},
+	{0, "\xff\xfe\x00\x00", utf32Text},
+	{0, "\x00\x00\xfe\xff", utf32Text},
 	{0, "\xff\xfe", utf16LE},
 	{0, "\xfe\xff", utf16BE},
 	{0, "\xfd7zXZ\x00", xzipped},
 	{0, "7z\xbc\xaf\x27\x1c", "7z"},
 	{0, "Rar!\x1a\x07", "RAR"},
 	{0, "\x04\x22\x4d\x18", "LZ4"},
-	{0, "\xffRenLib\xff", renLibFile},
+	{0, "\xffRenLib\xff", "RenLib"},
+	{0, "\xff\x06\x00\x00sNaPpY", snappyFile},
+	{0, "\x82SNAPPY\x00", snappyFile},
 }
 
 // CanBeCut reports whether a range of a file that starts like this can be read alone: it is plain text, or has row groups.
@@ -72,39 +72,40 @@ func sniff(start []byte) kind {
 			return s.kind
 		}
 	}
-	return sniffUnmarked(start)
+	switch {
+	case bytes.IndexByte(start, 0) < 0:
+		return plain
+	case bytes.HasPrefix(start, []byte("ORC")): // a text may start so too, but has no zero
+		return "ORC"
+	case isWideText(start, 2):
+		return unmarkedUTF16
+	case isWideText(start, 4):
+		return utf32Text
+	}
+	return plain
 }
 
-// sniffUnmarked recognises UTF-16 without its byte-order mark by a zero in every other byte, as ASCII has there.
-func sniffUnmarked(start []byte) kind {
-	const sampleSize = 64 // no other text has this many zeros in step
-	start = start[:min(len(start), sampleSize)&^1]
-	if len(start) < 2 || bytes.Count(start, []byte{0}) != len(start)/2 {
-		return plain
-	}
-	first := bytes.IndexByte(start, 0) % 2
-	for i := first; i < len(start); i += 2 {
-		if start[i] != 0 {
-			return plain
+// isWideText reports whether bytes, taken that many to a character in either order, are mostly ASCII
+// and have no control character. It only chooses the words of a refusal: such a file is never decoded.
+func isWideText(start []byte, width int) bool {
+	for _, bigEndian := range []bool{false, true} {
+		var ascii, controls int
+		for unit := range slices.Chunk(start[:len(start)/width*width], width) {
+			var little [4]byte
+			copy(little[:], unit)
+			if bigEndian {
+				slices.Reverse(little[:width])
+			}
+			switch r := binary.LittleEndian.Uint32(little[:]); {
+			case r < ' ' && !unicode.IsSpace(rune(r)):
+				controls++
+			case r <= unicode.MaxASCII:
+				ascii++
+			}
+		}
+		if controls == 0 && ascii > 1 && 2*ascii > len(start)/width {
+			return true
 		}
 	}
-	return [...]kind{utf16BE, utf16LE}[first]
+	return false
 }
-
-func decodeCharset(k kind, r io.Reader) io.Reader {
-	var charset encoding.Encoding
-	switch k {
-	case utf16LE:
-		charset = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case utf16BE:
-		charset = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf32LE:
-		charset = utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	default:
-		charset = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	}
-	const readSize = 64 << 10 // the decoder itself asks for only 4 KiB at a time
-	return charset.NewDecoder().Reader(buffered(r, readSize))
-}
-
-func (k kind) isCharset() bool { return k == utf16LE || k == utf16BE || k == utf32LE || k == utf32BE }
