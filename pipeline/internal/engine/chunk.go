@@ -169,7 +169,7 @@ func (c *textChunk) readUpTo(t *task, w *worker, to int64) error {
 func (c *textChunk) accept(t *task, p *parsed) error {
 	text := c.text
 	if e := p.brokenStart; e != nil && text.cursor.InBlock {
-		message := "boards with nothing between them whose lines do not add up, and end with " + e.fault.Message
+		message := "boards with nothing between them whose lines do not add up, and end with " + e.fault.Message + " (--salvage keeps them as they are cut)"
 		return &UnsoundError{Reject{Source: c.file.Name, Line: text.cursor.Lines + 1 + e.lastLine, Code: e.fault.Code, Message: message}}
 	}
 	if s := text.stride.Load(); s != nil {
@@ -216,5 +216,5 @@ func (c *textChunk) finish(t *task) error {
 type UnsoundError struct{ Reject }
 
 func (e *UnsoundError) Error() string {
-	return e.Reject.Error() + ". Earlier rows of this file may be wrong: mend it, or keep them with --salvage"
+	return e.Reject.Error() + ". The run cannot go on, as this puts the file's earlier rows in doubt"
 }
