@@ -31,6 +31,8 @@ type dialect struct {
 	doubleSpaced, ruled bool
 	// dashes is the width of the rows if their empty cells look like a drawn line, as in "--X--", and otherwise 0.
 	dashes int
+	// gridLike tells that boards of one line, which may have any length, look like the rows of a larger board.
+	gridLike bool
 	// firstRecord is the offset of the first row, size or count.
 	firstRecord int64
 
@@ -86,8 +88,12 @@ func (d *dialect) sample(head []byte) (s sample) {
 	}
 	for _, l := range s.lines {
 		// One or two numbers say nothing of how rows are written, unless they cannot be a size.
-		mayBeSize := l.count == 1 && (l.width < 3 || l.start == s.lines[0].start) || l.count == 2 && d.shape == SizedBoth
-		if !mayBeSize && l.width > 1 {
+		mayBeSize := l.count == 1 && l.width < 3
+		if d.shape == SizedBoth {
+			mayBeSize = l.count == 2
+		}
+		mayBeCount := l.count == 1 && l.start == s.lines[0].start
+		if !mayBeSize && !mayBeCount && l.width > 1 {
 			s.rows = append(s.rows, l)
 		}
 	}
@@ -137,13 +143,12 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 		}
 	}
 	if d.leftLabels || d.rightLabels || d.dashes > 0 {
-		s = d.sample(src.Head)
+		if s = d.sample(src.Head); len(s.lines) == 0 {
+			return d, s
+		}
 	}
-	if len(s.rows) > 0 {
-		d.spaced = s.most(func(l *line) bool { return l.spaced })
-	} else {
-		d.spaced = d.hasSpacedPairs(&s)
-	}
+	d.spaced = d.isSpaced(&s)
+	d.gridLike = d.spaced && f.Shape == Line && f.Fold == 0 && s.most(func(l *line) bool { return l.width == s.rows[0].width })
 	if f.Fold > 0 && s.most(func(l *line) bool { return l.width < 2*f.Fold }) {
 		d.shape, d.minSide, d.maxSide = Square, f.Fold, f.Fold
 	}
@@ -152,33 +157,49 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 	}
 	d.doubleSpaced = s.adjacent == 0 && s.blanks > s.rules
 	d.ruled = s.adjacent == 0 && !d.doubleSpaced
-	if len(s.lines) > 0 {
-		d.firstRecord = int64(s.lines[0].start)
-	}
+	d.firstRecord = int64(s.lines[0].start)
 	if d.shape == Square && len(s.rows) > 0 {
 		d.findEvenRows(&s, src.Head)
 	}
 	return d, s
 }
 
-// hasSpacedPairs tells how rows are written where none has more than two cells, so that all look like size lines.
-func (d *dialect) hasSpacedPairs(s *sample) bool {
-	isPackedPair := func(l line) bool { return l.isSound() && l.width == 2 && !l.spaced && l.start > s.lines[0].start }
-	return !slices.ContainsFunc(s.lines, isPackedPair)
+// isSpaced reports whether most sound rows have gaps between their cells.
+func (d *dialect) isSpaced(s *sample) bool {
+	balance := 0
+	for _, l := range s.rows {
+		if l.isSound() && l.spaced {
+			balance++
+		} else if l.isSound() {
+			balance--
+		}
+	}
+	if balance != 0 {
+		return balance > 0
+	}
+	// Rows of two cells pass for size lines, but show by standing next to one.
+	for i, l := range s.lines[1:] {
+		if before := s.lines[i]; l.width == 2 && l.isSound() && before.count > 0 && before.next == l.start && (before.count == 2) == (d.shape == SizedBoth) {
+			return l.spaced
+		}
+	}
+	return d.Spaced
 }
 
-// hasLabels reports whether the words on one side of three or more rows count up or down, and are not all cells.
+// hasLabels reports whether the words on one side of the first three or more rows count up or down,
+// and the rows would not be sound with them as cells.
 func (d *dialect) hasLabels(s *sample, side func(words [][]byte) []byte) bool {
 	const fewestRows, mostWords = 3, 128
+	if !slices.ContainsFunc(s.rows, func(l line) bool { return !l.isSound() }) {
+		return false
+	}
 	run, step, last := 0, 0, noLabel
-	isUnsound := false
+	unsound := 0
+	hasForeignLabel := false
 	for _, l := range s.rows {
-		if !l.spaced || !slices.ContainsFunc(s.rows, func(l line) bool { return !l.isSound() }) {
-			return false
-		}
 		words := d.splitWords(d.withoutComment(l.text), mostWords)
-		if len(words) == 0 {
-			return false
+		if len(words) < 2 {
+			break
 		}
 		label := labelOf(side(words))
 		if run == 1 {
@@ -187,9 +208,13 @@ func (d *dialect) hasLabels(s *sample, side func(words [][]byte) []byte) bool {
 		if run > 0 && (step == 0 || stepOf(last, label) != step) {
 			break
 		}
-		run, last, isUnsound = run+1, label, isUnsound || !l.isSound()
+		run, last = run+1, label
+		hasForeignLabel = hasForeignLabel || d.cellOf(side(words)).spellings == 0
+		if !l.isSound() {
+			unsound++
+		}
 	}
-	return run >= fewestRows && isUnsound
+	return run >= fewestRows && (hasForeignLabel || unsound == run)
 }
 
 // findEvenRows notes how the first row is written, if its cells are single bytes at even distances.
@@ -239,7 +264,7 @@ func (d *dialect) export(s *sample) solver.Dialect {
 	shared := d.sharedSpellings(s)
 	hasOtherGaps := s.most(func(l *line) bool { return bytes.ContainsAny(l.text, ",;|[") })
 	isClean := d.shape == d.Shape && d.minSide == d.MinSide && d.maxSide == d.MaxSide && len(d.own) == 0 && shared&judges != 0 &&
-		(d.spaced == d.Spaced || len(s.rows) == 0 && d.Shape != SizedBoth) && !d.leftLabels && !d.rightLabels && !hasOtherGaps
+		d.spaced == d.Spaced && !d.leftLabels && !d.rightLabels && !hasOtherGaps
 	hasCount := len(s.lines) > 0 && s.lines[0].count == 1
 	spelling := d.spellingOf(cmp.Or(shared, judges))
 	return solver.Dialect{

@@ -142,7 +142,7 @@ func (r *reader) isCount(l *line) bool {
 	}
 	isItsRow := r.shape == SizedSide && next.kind == cells && int64(next.width) == l.numbers[0]
 	if !isItsRow || !isFirst || next.width > 1 {
-		return !isItsRow && r.maybeSize(&next) && (isFirst || l.kind == number || r.shape == SizedBoth)
+		return !isItsRow && r.maybeSize(&next) && (isFirst || r.isSureNumber(l))
 	}
 	// Ones are counts, sizes and rows. Only the count of a single board leaves three lines.
 	third := r.peek(&next)
@@ -267,11 +267,15 @@ func (r *reader) isFirstRowAfterBlank(l *line, width int64) bool {
 	return next.kind == cells && next.isSound() && int64(next.width) == width && !r.maybeSize(&next)
 }
 
+// isSureNumber reports whether a line of one number can stand between sized boards without a doubt of where they end.
+// It cannot if it may be a row, and rows may be size lines.
+func (r *reader) isSureNumber(l *line) bool { return l.kind == number || r.shape == SizedBoth && !r.spaced }
+
 // isStrayAlone reports whether a line between two boundaries is something else than what is left
-// of a sized board. A single number is taken for a typed answer, unless it could be a size and a row.
+// of a sized board, such as a typed answer.
 func (r *reader) isStrayAlone(l *line) bool {
 	if l.count == 1 {
-		return l.kind == number || r.shape == SizedBoth
+		return r.isSureNumber(l)
 	}
 	return l.count == 0 && !l.isRowLike()
 }
@@ -309,7 +313,7 @@ func (r *reader) evidenceOf(item *solver.Item, isSized bool) solver.Evidence {
 		}
 	}
 	switch {
-	case isSized != r.Shape.hasSizeLine(), !isSized && kinds == 1:
+	case isSized != r.Shape.hasSizeLine(), !isSized && kinds == 1, r.gridLike:
 		return solver.Weak
 	case item.Assumed != "" && r.Players != "" && bytes.IndexByte(symbols, r.Players[1]) < 0:
 		return solver.Weak // nothing but ones and zeros

@@ -96,6 +96,6 @@ func (cell) Next(text []byte, _ int64, _ bool) solver.Item {
 	return solver.Item{Kind: solver.Stray, Size: len(text), Fault: solver.Faultf(solver.BadRow, "plain text; expected a table")}
 }
 
-func (cell) Parse(text []byte) (solver.Board, *solver.Fault) {
-	return solver.Board{Rows: 1, Cols: len(text), Cells: text}, nil
+func (cell) Parse(text []byte) solver.Item {
+	return solver.Item{Kind: solver.Whole, Board: solver.Board{Rows: 1, Cols: len(text), Cells: text}}
 }

@@ -177,6 +177,10 @@ func (s *Settings) choose(trials []*trial) Verdict {
 		return Verdict{Fault: s.noBoards(looksOf(trials))}
 	}
 
+	// Size lines pass for counts, and then the rows after them for boards of a puzzle without size lines.
+	if counted := matching(fitting, func(t *trial) bool { return !t.wrongCount || t.evidence == solver.Strong }); len(counted) > 0 {
+		fitting = counted
+	}
 	taken := fitting[0]
 	if own := matching(fitting, (*trial).isJudges); len(own) == 1 && !slices.ContainsFunc(fitting, own[0].yieldsTo) {
 		taken = own[0]
