@@ -92,7 +92,10 @@ func TestPathIsAbsoluteAndGoesIntoArchives(t *testing.T) {
 	}
 	defer content.Close()
 	var got string
-	for f := range content.Members {
+	for f, err := range content.Members {
+		if err != nil {
+			t.Fatal(err)
+		}
 		got = f.Name + " " + f.Path
 	}
 	if want := "./games.zip/a/1.psq " + filepath.ToSlash(dir) + "/league/games.zip/a/1.psq"; got != want {
