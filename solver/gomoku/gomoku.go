@@ -36,6 +36,7 @@ const (
 const (
 	disagreeNote = "verdicts that disagree with their records"
 	assumedNote  = "games with no known rule, assumed to be freestyle (see --rule)"
+	playedOnNote = "games that go on after a five of assumed freestyle, and may have another rule (see --rule)"
 	unusedNote   = "recorded results that were not understood, or that contradict the game's own"
 )
 
@@ -113,6 +114,9 @@ func (s *replayer) Solve(b solver.Board, out *solver.Batch) {
 
 	if g.AssumedRule {
 		out.Note(assumedNote, 1)
+		if v.Ending == rules.ByFive && v.Steps < g.Steps.Len() {
+			out.Note(playedOnNote, 1)
+		}
 	}
 	if g.UnusedResult {
 		out.Note(unusedNote, 1)

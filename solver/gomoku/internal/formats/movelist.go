@@ -105,9 +105,27 @@ func readList(r *reader) (kind solver.ItemKind, size int) {
 		end = r.endOfTurns(end)
 		l = r.readWords(r.text[:end], l.skipsI)
 	}
+	if startsWithID(text) {
+		r.fail(solver.BadRow, "the line %s, whose first field is set apart; expected only moves, or a header that names the columns", lines.Quote(text))
+	}
 	r.takeMoves(l)
 	r.rateList(l)
 	return solver.Whole, end
+}
+
+// startsWithID reports whether a line is a table's row whose id looks like a move, as in "g1,h8 i9 g7".
+// A delimiter then follows the first point, and something else the next two.
+func startsWithID(text []byte) bool {
+	var gaps [3][]byte
+	for i := range gaps {
+		_, _, size := pointName(text)
+		rest := bytes.TrimLeft(text[size:], ",;|\t\" ")
+		if size == 0 || i == 0 && text[min(size, len(text)-1)] == ' ' || len(rest) == 0 {
+			return false
+		}
+		gaps[i], text = text[size:len(text)-len(rest)], rest
+	}
+	return len(gaps[0]) > 0 && !bytes.Equal(gaps[0], gaps[1]) && bytes.Equal(gaps[1], gaps[2])
 }
 
 // isTurns reports whether the words are numbered turns. A single number before more moves than a turn has is the game's.
@@ -249,7 +267,10 @@ func hasAdjacentPoints(text []byte) bool {
 		_, number, size := pointName(text)
 		return text[size:], 1 <= number && number <= rules.MaxSize
 	}
-	for at := range text {
+	for at := range len(text) - 1 {
+		if !isDigit(text[at+1]) {
+			continue
+		}
 		if rest, ok := isPoint(text[at:]); ok && (at == 0 || !isLetter(text[at-1])) {
 			if _, ok := isPoint(bytes.TrimLeft(rest, " \t,;\"'")); ok {
 				return true
@@ -516,7 +537,7 @@ func lettersFault() *solver.Fault {
 // only without that column, or the columns on both its sides are in much use.
 func seemsToSkipI(s *source, text []byte) bool {
 	const muchUse = 6
-	if s.letters != "" || !bytes.ContainsAny(text, "jJ") || !hasPointName(text) {
+	if s.letters != "" || !bytes.ContainsAny(text, "jJ") || !hasAdjacentPoints(text) {
 		return false
 	}
 	var moves [rules.MaxSize]int // by column

@@ -39,6 +39,7 @@ var listCases = map[string][]string{
 	"1. h8 i9 2. g7\nj9 3. f6 k9\n0-1\n\n1. h8 i9\n":         {"move_list=h8 i9 g7 j9 f6 k9", nameless},
 	"1. h8 i9\n\n2. g7 j9\n\n3. f6\nBlack wins\n":            {"move_list=h8 i9 g7 j9 f6"},
 	"1? h8 i9\n2. g7 j9\n1. h8 i9\n":                         {badCell, nameless},
+	"g1,h8 i9 g7\ng2\th8i9g7\nh8,i9 g7,j9\n":                 {"damaged bad_row", "damaged bad_row", "moves=4"},
 	"h8 i9\nh8 i9 g":                                         {nameless, badCell},
 	"h8 i9\n#N/A\nh8 i9 #7 j9\n":                             {nameless, badCell, badCell},
 	"black h8 i9\nWhite\th8 i9\ndraw h8i9\nunknown h8 i9\n":  {"recorded_winner=black", "recorded_winner=white", "recorded_winner=draw", "recorded_winner= agrees="},

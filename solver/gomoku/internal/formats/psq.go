@@ -74,23 +74,25 @@ func findPSQ(w *window, from int) int {
 // has the next one's header in its last line.
 func psqLine(w *window, at int) (text []byte, next int) {
 	text, next = w.line(at)
+	if len(text) <= len(psqWord) {
+		return text, next
+	}
 	if header := findPSQ(&window{text: w.text[:next], final: true}, w.pastBlanks(at)+1); header < next {
 		return trim(w.text[at:header]), header
 	}
 	return text, next
 }
 
-// startsPSQ reports whether the line at an index is a header, whole or damaged. A damaged one has a
+// startsPSQ reports whether a line, which ends at next, is a header, whole or damaged. A damaged one has a
 // header's punctuation and a move below it, or is the start of a header at which the source ends.
-func startsPSQ(w *window, at int) bool {
-	if opensPSQ(w, w.pastBlanks(at)) {
+func startsPSQ(w *window, text []byte, next int) bool {
+	if opensPSQ(&window{text: text, final: true}, 0) {
 		return true
 	}
-	text, next := psqLine(w, at)
 	if !w.startsLine(next) {
 		return len(text) > 0 && startsWith(text, psqWord[:min(len(text), len(psqWord))])
 	}
-	if bytes.Count(text, []byte(",")) != 2 || !bytes.Contains(text, []byte(":")) {
+	if bytes.IndexByte(text, ':') < 0 || bytes.Count(text, []byte(",")) != 2 {
 		return false
 	}
 	below, _ := w.line(next)
@@ -100,7 +102,7 @@ func startsPSQ(w *window, at int) bool {
 func (p *psq) read(r *reader) (kind solver.ItemKind, size int) {
 	header, at := psqLine(&r.window, 0)
 	switch {
-	case startsPSQ(&r.window, 0):
+	case startsPSQ(&r.window, header, at):
 		r.readPSQHeader(header)
 	case isPSQMove(header):
 		r.fail(solver.BadSize, "moves without a line such as %q before them; expected one", psqExample)
@@ -225,7 +227,7 @@ func plainCoordinate(text []byte, at int) (value, next int) {
 // Semicolons or blanks may stand for the commas. A number that cannot be a time gives null.
 func psqMove(text []byte) (x, y int, time int32, fields int) {
 	var values [3]float64
-	if len(bytes.Trim(text, "0123456789-.,; \t")) > 0 {
+	if !consistsOf(text, "0123456789-.,; \t") || !bytes.ContainsAny(text, ",; \t") {
 		return 0, 0, 0, 0
 	}
 	for len(text) > 0 {
@@ -282,10 +284,13 @@ type psqTrailer struct {
 func (r *reader) readPSQTrailer(from int) psqTrailer {
 	const mostLines = 8
 	t := psqTrailer{end: from}
-	var unclosed psqTrailer
+	namesEnd := 0
 	move := r.game.Steps.Len() + 1
-	for at, count := r.pastFiller(from), 0; at < len(r.text) && count < mostLines && !startsPSQ(&r.window, at); count++ {
+	for at, count := r.pastFiller(from), 0; at < len(r.text) && count < mostLines; count++ {
 		text, next := psqLine(&r.window, at)
+		if startsPSQ(&r.window, text, next) {
+			break
+		}
 		below := r.pastFiller(next)
 		_, rest, isNumber := number(bytes.TrimPrefix(text, []byte("-")))
 		isNumber = isNumber && len(rest) == 0
@@ -311,17 +316,19 @@ func (r *reader) readPSQTrailer(from int) psqTrailer {
 			return t
 		case count == 0 && (resemblesPSQMove(text) || isNumber && !r.startsLine(next)):
 			r.failPSQMove(text, move)
-			unclosed.end = next
-		case count == 1 && isTitle(text) && isTitle(t.names[0]):
-			unclosed = psqTrailer{names: [...][]byte{t.names[0], text}, end: next}
+			t.end = next
+		case count == psqPlayers-1:
+			namesEnd = next
 		}
 		if count < psqPlayers {
 			t.names[count] = text
 		}
 		at = below
 	}
-	unclosed.end = max(unclosed.end, from)
-	return unclosed
+	if isTitle(t.names[0]) && isTitle(t.names[1]) {
+		return psqTrailer{names: t.names, end: namesEnd}
+	}
+	return psqTrailer{end: t.end}
 }
 
 func (r *reader) isPSQMoveAt(at int) bool {

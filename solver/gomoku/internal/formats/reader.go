@@ -254,7 +254,7 @@ func (r *reader) settle() {
 	if r.fault == nil && g.Size == 0 && r.size == 0 {
 		r.checkAssumedSize()
 	}
-	if r.fault == nil && g.AssumedRule {
+	if r.fault == nil && g.AssumedRule && g.Recorded != rules.NoResult {
 		r.checkAssumedRule()
 	}
 	g.Size, g.Rule = r.boardSize(), r.judgingRule()
@@ -295,12 +295,12 @@ func (r *reader) askForSize(needed int, move []byte) {
 	}
 }
 
-// checkAssumedRule fails a game that does not fit freestyle, and fits another rule.
+// checkAssumedRule fails a game that does not fit freestyle, and fits another rule. Only a
+// game with a recorded result is held to this: lists of bare moves often go on after a win.
 func (r *reader) checkAssumedRule() {
 	g := &r.game
 	fits := func(v rules.Verdict) bool {
-		agrees := g.Recorded == rules.NoResult || v.Ending == rules.Unfinished || v.Winner == g.Recorded
-		return v.Steps == g.Steps.Len() && agrees
+		return v.Steps == g.Steps.Len() && (v.Ending == rules.Unfinished || v.Winner == g.Recorded)
 	}
 	v := r.verdict()
 	if fits(*v) {

@@ -156,7 +156,7 @@ func TestOrdinaryFilesAreReadWithNoFlag(t *testing.T) {
 
 func TestOtherTextHoldsNoGame(t *testing.T) {
 	for _, text := range []string{
-		"a1, b2\n", "c1,c2,d1\n", "a1b2\n", "a1 b2 c3 d4 e5 f6\n", "G8\nH8\n", "R1, R2, R3, R4, R5\n", "x1 y1 x2 y2\n",
+		"a1, b2\n", "c1,c2,d1\n", "a1b2\n", "a1 b2 c3 d4 e5 f6\n", "G8\nH8\n", "g1," + won, "R1, R2, R3, R4, R5\n", "x1 y1 x2 y2\n",
 		"2 4\n1H2H\nH1H2\n", "H8H9\n", "0 1 2 0 0\nX0X0X\n", "XOXOXOXOX\nend\n", "8,8,0\n9,9,0\n", "[[7,7],[8,8]]\n",
 		"d41d8cd98f00b204e9800998ecf8427e\n", "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6\n", "1. e4 e5 2. d4 d5\n", "Black h8\nWhite i9\n",
 		"func main() {\n\tf1(g1)\n\th8, i9\n\treturn\n\tgoto end\n", "MESSAGE depth 12 ev 35 time 200 best line h8 i9 g7\n",
@@ -210,10 +210,10 @@ func TestWhatIsAskedAboutHasHintsThatWork(t *testing.T) {
 
 func TestAnAssumptionStandsWhileTheRecordAgrees(t *testing.T) {
 	expectAll(t, map[string][]string{
-		overline + " 1-0\n" + overline + " a14\n":    {blackFive, asked},
-		won + " a9 a11\n" + won + " 0-1\n":           {"moves=9", "recorded_winner=white agrees=false"},
-		won + " t20\n" + wonOn19 + "\nh8 i9 h0 g7\n": {blackFive, asked, "move_list=h8 i9 off"},
-		"(;SZ[15];B[pa])(;GM[4];B[ap])":              {"ending=illegal_move", asked},
+		overline + " 1-0\n" + overline + " a14 1-0\n" + overline + " a14": {blackFive, asked, blackFive},
+		won + " a9 a11\n" + won + " 0-1\n":                                {"moves=9", "recorded_winner=white agrees=false"},
+		won + " t20\n" + wonOn19 + "\nh8 i9 h0 g7\n":                      {blackFive, asked, "move_list=h8 i9 off"},
+		"(;SZ[15];B[pa])(;GM[4];B[ap])":                                   {"ending=illegal_move", asked},
 	})
 }
 
@@ -365,6 +365,10 @@ func TestLimitsCostNoNeighbour(t *testing.T) {
 	expect(t, "games", "(;SZ[26]"+strings.Repeat("AB[aa:zz]", 10_000)+")"+sgfGame, tooLarge, nameless)
 	expect(t, "games", "h8 i9\n"+strings.Repeat("h8 i9 ", 400_000)+"\r\nh8 i9", nameless, tooLarge, nameless)
 	expect(t, "games", psqHeader+strings.Repeat("1,1,1000000\r\n", 200_000)+psqStart, tooLarge, nameless)
+	unclosed := []byte(strings.Repeat("(;GM[", 20_000) + "\n" + sgfGame)
+	if items := puzzletest.Items(t, puzzle, "games", unclosed, 1); items[len(items)-1].Kind != solver.Whole {
+		t.Error("a game after many values without an end is lost")
+	}
 	if testing.Short() {
 		return
 	}

@@ -286,16 +286,21 @@ func (r *reader) readValues(info *sgfInfo, name property, open int, onMain bool)
 // In GBK, Big5 and Shift-JIS a character's second byte can be a bracket or a backslash, and comments have
 // brackets that are not escaped. In those cases a bracket closes the value only if SGF goes on after it.
 func valueEnd(w *window, start int) int {
-	opened := 0
+	const mostTrees = 64 // that a comment may quote; the search for a lost bracket must not pass over every later game
+	opened, trees := 0, 0
 	for at, last := start, byte(0); at < len(w.text); at++ {
 		c := w.text[at]
-		mayBeSecondByte := last >= utf8.RuneSelf
+		mayBeSecondByte := last >= utf8.RuneSelf && !endsInRune(w.text[start:at])
 		switch {
-		case c == '\\' && !(mayBeSecondByte && !endsInRune(w.text[start:at])):
+		case c == '\\' && !mayBeSecondByte:
 			at++
+		case c == '(' && (w.startsLine(at) && opensSGF(w, at) || opensRoot(w, at)):
+			if trees++; trees > mostTrees {
+				return len(w.text)
+			}
 		case c == '[':
 			opened++
-		case c == ']' && (opened == 0 && (!mayBeSecondByte || endsInRune(w.text[start:at])) || canFollowValue(w, at+1)):
+		case c == ']' && (opened == 0 && !mayBeSecondByte || canFollowValue(w, at+1)):
 			return at
 		case c == ']':
 			opened = max(opened-1, 0)

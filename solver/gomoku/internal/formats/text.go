@@ -120,6 +120,9 @@ func (w *window) line(at int) (text []byte, next int) {
 // pastFiller returns the start of the first line from an index on that is no filler, or the end.
 func (w *window) pastFiller(at int) int {
 	for at < len(w.text) {
+		if isLetter(w.text[at]) || isDigit(w.text[at]) {
+			return at
+		}
 		text, next := w.line(at)
 		if !isFiller(text) {
 			return at
@@ -171,6 +174,11 @@ func isWord(text []byte, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return len(text) == len(word) && startsWith(text, word) })
 }
 
+// consistsOf reports whether text has only bytes of a set.
+func consistsOf(text []byte, set string) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return strings.IndexByte(set, c) < 0 })
+}
+
 // number reads the digits that text starts with, and returns the text after them. A number too
 // large for any use is capped.
 func number(text []byte) (value int, rest []byte, ok bool) {
@@ -201,7 +209,7 @@ func isFiller(text []byte) bool {
 	case isLetter(text[0]) || isDigit(text[0]):
 		return false
 	}
-	return isComment(text) || startsWith(text, "```") || len(text) >= shortestDivider && len(bytes.Trim(text, "-=_*~+| ")) == 0
+	return isComment(text) || startsWith(text, "```") || len(text) >= shortestDivider && consistsOf(text, "-=_*~+| ")
 }
 
 // isTitle reports whether a line is words, and holds neither a game nor a row of another puzzle's cells.
@@ -211,7 +219,7 @@ func isTitle(text []byte) bool {
 	for i := 1; i < len(text) && !hasWords; i++ {
 		hasWords = isLetter(text[i-1]) && isLetter(text[i])
 	}
-	isCells := func(letters string) bool { return len(bytes.Trim(text, letters+"0123456789.,_- \t")) == 0 }
+	isCells := func(letters string) bool { return consistsOf(text, letters+"0123456789.,_- \t") }
 	return hasWords && !isCells("XOxo") && !isCells("BWbw") && !isCells("Hh") &&
 		!isSheetError(text) && !hasSGFMove(text) && !hasAdjacentPoints(text)
 }
