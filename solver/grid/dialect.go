@@ -62,6 +62,8 @@ type sample struct {
 	rows  []line // those that are no numbers
 	// These count the pairs of lines with nothing, with only blank lines, and with a drawn line between them.
 	adjacent, blanks, rules int
+	// hasWords tells that other lines came between, and isFull that the sample ends before the head does.
+	hasWords, isFull bool
 }
 
 // sample reads the head under the dialect as it is so far.
@@ -69,8 +71,12 @@ func (d *dialect) sample(head []byte) (s sample) {
 	r := reader{dialect: d}
 	r.begin(head, 0, true)
 	between := &s.adjacent
-	for l := r.scan(0, anySpelling); l.kind != endOfText && l.kind != tooLong && len(s.lines) < sampleLines; l = r.scan(l.next, anySpelling) {
+	seen := 0
+	for l := r.scan(0, anySpelling); l.kind != endOfText && l.kind != tooLong && seen < sampleLines; l = r.scan(l.next, anySpelling) {
 		r.symbols = r.symbols[:0]
+		if l.kind == number || l.kind == cells {
+			seen++
+		}
 		switch {
 		case l.kind == number, l.kind == cells && !hasWord(l.text), l.isRowLike():
 			if len(s.lines) > 0 && between != nil {
@@ -80,12 +86,14 @@ func (d *dialect) sample(head []byte) (s sample) {
 			s.lines = append(s.lines, l)
 		case l.kind != blank:
 			between = nil
+			s.hasWords = true
 		case between != nil && len(bytes.Trim(l.text, " \t,;")) > 0:
 			between = &s.rules
 		case between == &s.adjacent:
 			between = &s.blanks
 		}
 	}
+	s.isFull = seen == sampleLines
 	for _, l := range s.lines {
 		// One or two numbers say nothing of how rows are written, unless they cannot be a size.
 		mayBeSize := l.count == 1 && l.width < 3
@@ -115,6 +123,10 @@ func (s *sample) most(has func(*line) bool) bool {
 // puzzle of sized squares also the same without size lines, if the head has none.
 func (f *Format) Dialects(src solver.Source) []solver.Dialect {
 	d, s := f.settle(src)
+	isOtherText := s.hasWords && !slices.ContainsFunc(s.lines, func(l line) bool { return l.isRowLike() })
+	if isOtherText && (src.Whole || s.isFull) {
+		return nil
+	}
 	dialects := []solver.Dialect{d.export(&s)}
 	if f.Shape == SizedSide && len(s.rows) > 0 && !slices.ContainsFunc(s.lines, func(l line) bool { return l.count == 1 && !d.isAlsoRow(&l) }) {
 		unsized := *d
@@ -298,7 +310,8 @@ func (d *dialect) describe(s *spelling) (layout, cells string) {
 // Hints implements [solver.Lister].
 func (f *Format) Hints(src solver.Source) []solver.Hint {
 	var hints []solver.Hint
-	if _, s := f.settle(src); (f.Shape == Square || f.Shape == SizedSide) && len(s.rows) > 0 && s.rows[0].isSound() {
+	_, s := f.settle(src)
+	if (f.Shape == Square || f.Shape == SizedSide) && s.most((*line).isSound) {
 		hints = append(hints, solver.Hint{Options: solver.Options{sideOption: strconv.Itoa(s.rows[0].width)}})
 	}
 	if f.Empty == 0 || len(src.Cells) > 0 {
@@ -308,7 +321,7 @@ func (f *Format) Hints(src solver.Source) []solver.Hint {
 		hints = append(hints, solver.Hint{Cells: words})
 	}
 	// Lines of any length would read as boards of a puzzle that has no fixed size.
-	if f.Shape != Line || f.Fold > 0 {
+	if (f.Shape != Line || f.Fold > 0) && s.most((*line).isRowLike) {
 		hints = append(hints, solver.Hint{Cells: map[string]string{" ": string(f.Empty)}})
 	}
 	return hints

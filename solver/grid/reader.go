@@ -113,9 +113,10 @@ func (r *reader) size(l *line) (height, width int64, ok bool) {
 	return 0, 0, false
 }
 
+// maybeSize reports whether a line could be a size line. One that is also a row must be within the limits.
 func (r *reader) maybeSize(l *line) bool {
-	height, _, ok := r.size(l)
-	return ok && height > 0
+	height, width, ok := r.size(l)
+	return ok && height > 0 && (l.kind == number || max(height, width) <= int64(r.maxSide))
 }
 
 // endsBlock reports whether a line is a sure boundary, or can only be a size line or a count.

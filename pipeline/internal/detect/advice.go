@@ -55,7 +55,8 @@ func (s *Settings) advise(text Text, v *Verdict) {
 		stated := proposal{Settings: *s}
 		if s.Stated == nil {
 			stated.Stated, stated.flags = puzzle, []string{"-p", puzzle.Name}
-			if v.offer(stated, text) {
+			hasBoards := func(t *trial) bool { return t.reading.Puzzle == puzzle && t.fits(t.boards) }
+			if slices.ContainsFunc(v.trials, hasBoards) && v.offer(stated, text) {
 				continue
 			}
 		}

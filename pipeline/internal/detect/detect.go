@@ -83,6 +83,8 @@ type Verdict struct {
 	Reason func() string
 	// Unsure tells that a longer head may give another verdict.
 	Unsure bool
+
+	trials []*trial
 }
 
 // Detect returns the verdict on a text. A Reading refers to the head.
@@ -143,6 +145,7 @@ func (s *Settings) decide(text Text, first int) Verdict {
 		t.read(text)
 	}
 	verdict := s.choose(trials)
+	verdict.trials = trials
 	if verdict.Reading == nil && !text.Final && len(text.Head) < longestHead/2 {
 		verdict.Unsure = slices.ContainsFunc(trials, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
 	}
@@ -178,7 +181,7 @@ func (s *Settings) choose(trials []*trial) Verdict {
 	}
 
 	// Size lines pass for counts, and then the rows after them for boards of a puzzle without size lines.
-	if counted := matching(fitting, func(t *trial) bool { return !t.wrongCount || t.evidence == solver.Strong }); len(counted) > 0 {
+	if counted := matching(fitting, func(t *trial) bool { return t.wrongCounts == 0 || t.evidence == solver.Strong }); len(counted) > 0 {
 		fitting = counted
 	}
 	taken := fitting[0]

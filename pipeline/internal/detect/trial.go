@@ -13,6 +13,9 @@ import (
 // mostStarts is how many boards' places a Reading keeps.
 const mostStarts = 64
 
+// mostStrays is the number of lines that are nothing like a board after which a trial has seen enough.
+const mostStrays = 100
+
 // A trial is what one reading makes of a head.
 type trial struct {
 	reading *Reading
@@ -27,8 +30,8 @@ type trial struct {
 	digest uint64
 	// firstDamage is the fault of the first damaged board.
 	firstDamage *solver.Fault
-	// wrongCount tells that a count line disagrees with the boards after it.
-	wrongCount bool
+	// wrongCounts is the number of count lines that disagree with the boards after them. They are records too.
+	wrongCounts int
 	// apart and abutting count the boards that follow a boundary, and those that follow another record directly.
 	apart, abutting int
 }
@@ -61,7 +64,8 @@ func (t *trial) read(text Text) {
 	reader := t.reading.NewReader()
 	var at, line int64
 	inBlock := 0          // whole boards
-	promised := int64(-1) // the boards that the last count line still calls for
+	var promised int64 // the boards that the last count line still calls for
+	hasCount := false
 	last := solver.Item{Open: true}
 	for at < int64(len(text.Head)) {
 		item := reader.Next(text.Head[at:], at, true)
@@ -79,17 +83,17 @@ func (t *trial) read(text Text) {
 		t.add(&item)
 		switch item.Kind {
 		case solver.Count:
-			t.wrongCount = t.wrongCount || promised > 0
-			promised = item.Boards
+			t.checkCount(promised != 0 && hasCount)
+			promised, hasCount = item.Boards, true
 		case solver.Broken:
 			t.boards -= inBlock
 			t.shifted += inBlock
+			promised += int64(inBlock) - 1
 		case solver.Whole:
 			inBlock++
 			t.place(Start{at, line}, &last)
 			fallthrough
 		case solver.Damaged:
-			t.wrongCount = t.wrongCount || promised == 0
 			promised--
 		}
 		if !item.Open {
@@ -99,11 +103,19 @@ func (t *trial) read(text Text) {
 		line += int64(item.Lines)
 		last = item
 		// A long head is read only for as far as its first boards go.
-		if starts := t.reading.Starts; len(starts) > 0 && at > starts[0].Offset+HeadSize {
-			return
+		starts := t.reading.Starts
+		if len(starts) > 0 && at > starts[0].Offset+HeadSize || t.records-t.boards-t.shifted-t.damaged > mostStrays {
+			break
 		}
 	}
-	t.wrongCount = t.wrongCount || promised > 0 && text.Final
+	t.checkCount(hasCount && (promised < 0 || promised > 0 && text.Final && at == int64(len(text.Head))))
+}
+
+func (t *trial) checkCount(isWrong bool) {
+	if isWrong {
+		t.wrongCounts++
+		t.records++
+	}
 }
 
 // place notes where a board starts, and what came before it.
@@ -128,13 +140,13 @@ func (t *trial) isEvidence() bool {
 		return false
 	}
 	isNothingElse := t.isJudges() && t.titles == 0 && t.records == t.boards
-	return isNothingElse || t.evidence == solver.Strong || t.evidence == solver.Slight && t.titles <= t.records
+	return isNothingElse || t.evidence == solver.Strong || t.evidence == solver.Slight && t.titles <= t.records && t.wrongCounts <= 1
 }
 
-func (t *trial) isJudges() bool { return t.reading.Judge && !t.wrongCount }
+func (t *trial) isJudges() bool { return t.reading.Judge && t.wrongCounts == 0 }
 
 // isEmpty reports whether the text is sound and holds no boards.
-func (t *trial) isEmpty() bool { return t.records+t.titles == 0 && !t.wrongCount }
+func (t *trial) isEmpty() bool { return t.records+t.titles == 0 }
 
 // differs reports whether another reading gives other boards.
 func (t *trial) differs(other *trial) bool {
