@@ -351,10 +351,12 @@ func (f *Format) likelyWords(head []byte) map[string]string {
 	}
 	slices.SortFunc(words, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	words = words[:min(len(words), len(f.Symbols))]
+	covered := 0
 	for _, word := range words {
-		total -= 2 * counts[word]
+		covered += counts[word]
 	}
-	if total > 0 || len(words) < 2 {
+	const fewestCells = 9
+	if covered < fewestCells || 4*covered < 3*total || len(words) < 2 {
 		return nil // the text is not mostly a few words
 	}
 	if strings.Trim(strings.Join(words, ""), "0123456789") == "" {

@@ -270,7 +270,9 @@ func (r *reader) isFirstRowAfterBlank(l *line, width int64) bool {
 
 // isSureNumber reports whether a line of one number can stand between sized boards without a doubt of where they end.
 // It cannot if it may be a row, and rows may be size lines.
-func (r *reader) isSureNumber(l *line) bool { return l.kind == number || r.shape == SizedBoth && !r.spaced }
+func (r *reader) isSureNumber(l *line) bool {
+	return l.kind == number || r.shape == SizedBoth && !r.spaced
+}
 
 // isStrayAlone reports whether a line between two boundaries is something else than what is left
 // of a sized board, such as a typed answer.

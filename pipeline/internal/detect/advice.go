@@ -51,6 +51,7 @@ type proposal struct {
 // advise adds to a refusal the flags under which the head is read. Any guess will do here,
 // since each is put to the same test as the user's own flags.
 func (s *Settings) advise(text Text, v *Verdict) {
+	wantsHints := text.Named || v.Fault.Code != solver.NoBoards || hasFewSymbols(text.Head)
 	for _, puzzle := range s.candidates() {
 		stated := proposal{Settings: *s}
 		if s.Stated == nil {
@@ -60,7 +61,7 @@ func (s *Settings) advise(text Text, v *Verdict) {
 				continue
 			}
 		}
-		if lister, ok := puzzle.Format.(solver.Lister); ok {
+		if lister, ok := puzzle.Format.(solver.Lister); ok && wantsHints {
 			for _, hint := range lister.Hints(s.source(text)) {
 				if hinted, isNew := stated.with(hint); isNew {
 					v.offer(hinted, text)
@@ -76,6 +77,21 @@ func (s *Settings) advise(text Text, v *Verdict) {
 		choices = append(choices, human.ShellWords(flags...))
 	}
 	v.Fault = solver.Faultf(v.Fault.Code, "%s (try %s)", v.Fault.Message, strings.Join(choices, ", or "))
+}
+
+// hasFewSymbols reports whether a head has too few different characters for prose or source code.
+// Hints take time, so they are not sought for every file of a folder.
+func hasFewSymbols(head []byte) bool {
+	const most = 32
+	var seen [256]bool
+	count := 0
+	for _, c := range head {
+		if !seen[c] {
+			seen[c] = true
+			count++
+		}
+	}
+	return count <= most
 }
 
 // offer adds a proposal's flags to the advice if they give whole boards, and reports whether they do.

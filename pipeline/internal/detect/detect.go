@@ -54,7 +54,9 @@ type Detector struct {
 // A Text is what is known of a text before it is read.
 type Text struct {
 	Path string // see solver.Source.Name
-	Head []byte
+	// Named tells that the user gave this very file. That gets it more advice, and changes no verdict.
+	Named bool
+	Head  []byte
 	// Final tells that Head is all of it.
 	Final bool
 }

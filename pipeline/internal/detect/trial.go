@@ -63,7 +63,7 @@ func (t *trial) add(item *solver.Item) {
 func (t *trial) read(text Text) {
 	reader := t.reading.NewReader()
 	var at, line int64
-	inBlock := 0          // whole boards
+	inBlock := 0       // whole boards
 	var promised int64 // the boards that the last count line still calls for
 	hasCount := false
 	last := solver.Item{Open: true}

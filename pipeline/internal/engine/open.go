@@ -148,7 +148,7 @@ func (s *source) wholeHead() []byte {
 
 // detect sets the verdict, from as much of the text as that takes.
 func (e *Engine) detect(s *source, rest io.Reader) {
-	text := detect.Text{Path: s.file.Path}
+	text := detect.Text{Path: s.file.Path, Named: s.file.Named}
 	for size := detect.HeadSize; ; size = min(headGrowth*size, maxItem) {
 		s.load(rest, size)
 		if input.IsFatal(s.err) {
