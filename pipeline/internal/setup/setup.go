@@ -18,7 +18,6 @@ import (
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
-	"github.com/boardmill/boardmill/pipeline/internal/records"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/grid"
 )
@@ -76,7 +75,7 @@ func New(settings Settings) (_ *Setup, err error) {
 	s.Engine = engine.New(engine.Config{
 		Settings: detect.Settings{
 			Puzzles: s.Puzzles, Stated: s.Stated, Options: o.PuzzleOptions, Cells: o.Cells,
-			Columns: records.Columns{Board: o.Column, Keep: o.Keep},
+			Columns: detect.Columns{Board: o.Column, Keep: o.Keep},
 		},
 		Variant: o.Variant, KeepBoards: o.WithBoard, KeepAll: output.KeepForm(s.Format, o.KeepAll),
 		Strict: s.Strict, Salvage: o.Salvage, Workers: s.Workers, OnRows: s.OnRows,
@@ -146,8 +145,8 @@ func checkOptions(puzzles solver.Registry, options solver.Options) error {
 // checkCells wants each of the user's words to be one word, which stands for a cell of at least one of the puzzles.
 func checkCells(puzzles solver.Registry, cells map[string]string) error {
 	for _, word := range slices.Sorted(maps.Keys(cells)) {
-		if word == "" || strings.ContainsFunc(word, unicode.IsSpace) {
-			return fmt.Errorf("%q as the word for a cell; expected one or more characters without a blank", word)
+		if word == "" || word != " " && strings.ContainsFunc(word, unicode.IsSpace) {
+			return fmt.Errorf("%q as the word for a cell; expected a single blank, or characters without one", word)
 		}
 		hasSymbol := func(p *solver.Puzzle) bool {
 			format, ok := p.Format.(*grid.Format)
