@@ -57,7 +57,9 @@ func (r Reject) Error() string { return fmt.Sprintf("%s:%d: %s", r.Source, r.Lin
 // Len returns the number of solved boards.
 func (r *Rows) Len() int { return len(r.Batch.Lines) }
 
-func (r *Rows) isEmpty() bool { return r.Len() == 0 && len(r.Rejects)+len(r.Skipped) == 0 }
+func (r *Rows) isEmpty() bool {
+	return r.Len() == 0 && len(r.Rejects)+len(r.Skipped) == 0 && r.original.EmptySource == ""
+}
 
 // Source returns the name of the file that a row's board is from, as the column "source" shows it.
 // It panics unless the row is at least 0 and less than Len.

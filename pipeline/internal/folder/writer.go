@@ -70,9 +70,9 @@ func (w *writer) consume(rows *engine.Rows) (func() error, error) {
 	}, nil
 }
 
-// addBoards writes a puzzle's rows, unless they are nil. Its first rows decide its columns.
+// addBoards writes a puzzle's rows, unless there are none. Its first rows decide its columns.
 func (w *writer) addBoards(puzzle *solver.Puzzle, boards *output.Boards) error {
-	if boards == nil {
+	if boards == nil || boards.Rows == 0 {
 		return nil
 	}
 	if w.layouts[puzzle] == nil {

@@ -54,7 +54,7 @@ func (t *Tables) Labels(p *solver.Puzzle, v *solver.Variant) map[string]string {
 
 // Boards is encoded rows of a puzzle's table.
 type Boards struct {
-	Block  *table.Block
+	Block  *table.Block // nil for a table of the user's that has no rows
 	Layout *table.Layout
 	Rows   int
 	// Source and Line are those of the first row.

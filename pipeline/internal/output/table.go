@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -22,7 +23,7 @@ type Table struct {
 	// OnRejects, if not nil, gets the blocks of rejects, in order.
 	OnRejects func(*table.Block) error
 
-	layout *table.Layout
+	layout *table.Layout // of the first rows, or until then of the first table without any
 	writer table.Writer
 }
 
@@ -36,6 +37,10 @@ func (t *Table) Consume(rows *engine.Rows) (func() error, error) {
 			}
 		}
 		if boards == nil {
+			return nil
+		}
+		if boards.Rows == 0 {
+			t.layout = cmp.Or(t.layout, boards.Layout)
 			return nil
 		}
 		if t.writer == nil {
@@ -64,7 +69,7 @@ func (t *Table) Close() error {
 		if t.Puzzle != nil {
 			labels[schema.PuzzleLabel] = t.Puzzle.Name
 		}
-		t.writer = t.Boards(t.Puzzle).NewWriter(t.To, labels)
+		t.writer = cmp.Or(t.layout, t.Boards(t.Puzzle)).NewWriter(t.To, labels)
 	}
 	return t.writer.Close()
 }
