@@ -6,8 +6,6 @@ package columnar
 
 import (
 	"iter"
-
-	"github.com/boardmill/boardmill/internal/table"
 )
 
 // A Table is an opened file of typed columns.
@@ -18,8 +16,6 @@ type Table struct {
 	Groups  []Group
 	// Puzzle is the name of the puzzle, if the file states one.
 	Puzzle string
-	// Schema is what a Parquet file needs to hold the same columns. It is nil for other formats.
-	Schema *table.Schema
 	// Batches cuts a group into batches. Nothing follows an error.
 	Batches func(group int, r Request) iter.Seq2[Batch, error]
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 )
 
 // A Style is a way to write a row as text. In each, a list is a JSON array.
@@ -75,7 +75,7 @@ func (c *Column) appendValue(dst, value []byte, style Style) []byte {
 	case c.Kind == Bytes && style == Plain:
 		return append(dst, value...)
 	case c.Kind == Bytes:
-		return table.AppendJSON(dst, value)
+		return tabular.AppendQuoted(dst, value)
 	case c.Kind == Bool && style != Cells:
 		return strconv.AppendBool(dst, value[0] != 0)
 	case c.Kind == Int:

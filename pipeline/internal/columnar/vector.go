@@ -2,9 +2,6 @@ package columnar
 
 import (
 	"bytes"
-	"encoding/binary"
-
-	"github.com/boardmill/boardmill/internal/table"
 )
 
 // A Vector holds consecutive rows of a column.
@@ -72,14 +69,4 @@ func (v *Vector) IsNull() bool {
 		return v.Definitions[0] < v.Defined
 	}
 	return v.Definitions[0]+1 < v.Lists[0]
-}
-
-// CopyTo makes the rows those of a leaf of a Parquet file that is being written.
-func (v *Vector) CopyTo(leaf *table.Leaf) {
-	leaf.Repetitions = append(leaf.Repetitions[:0], v.Repetitions...)
-	leaf.Definitions = append(leaf.Definitions[:0], v.Definitions...)
-	leaf.Values = append(leaf.Values[:0], v.Data...)
-	for _, s := range v.Strings {
-		leaf.Values = append(binary.LittleEndian.AppendUint32(leaf.Values, uint32(len(s))), s...)
-	}
 }

@@ -2,10 +2,9 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/boardmill/boardmill/internal/table"
-	"github.com/boardmill/boardmill/pipeline/internal/columnar"
+	"github.com/boardmill/boardmill/internal/lines"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -24,12 +23,13 @@ const (
 // row for each record, solved or rejected.
 type Original struct {
 	// Schema and Leaves are set if the columns have kept their types, and Text otherwise.
-	Schema *table.Schema
-	Leaves []table.Leaf
+	Schema *tabular.Schema
+	Leaves []tabular.Leaf
 	Text   []solver.Vector
 	// UnknownKey, if not empty, is a key of a record in JSON that Text has no column for.
 	UnknownKey string
-	scratch    []byte
+	// EmptySource, if not empty, is the source, which is a table without rows.
+	EmptySource string
 }
 
 // OriginalOf returns the user's columns of rows. There are none unless the rows come from a table.
@@ -40,13 +40,6 @@ func TextColumn(name string) solver.Vector {
 	return solver.Vector{Column: solver.Column{Name: name, Type: solver.String, Nullable: true}}
 }
 
-func (o *Original) len() int {
-	if len(o.Text) == 0 {
-		return 0
-	}
-	return o.Text[0].Len()
-}
-
 // Truncate keeps the first n rows of the Text.
 func (o *Original) Truncate(n int) {
 	for i := range o.Text {
@@ -54,46 +47,48 @@ func (o *Original) Truncate(n int) {
 	}
 }
 
-func (o *Original) addNulls() {
-	for i := range o.Text {
-		o.Text[i].AddNull()
-	}
-}
-
-// textOriginal returns the empty columns of a table that is text.
-func textOriginal(names []string) (o Original) {
-	for _, name := range names {
-		o.Text = append(o.Text, TextColumn(strings.ToValidUTF8(name, "\uFFFD")))
-	}
-	return o
-}
-
 // emptied returns an empty Original that has the memory of o's leaves.
 func (o *Original) emptied() Original { return Original{Leaves: o.Leaves[:0]} }
 
-// copyTyped copies all columns of a typed table, which have that many rows.
-func (o *Original) copyTyped(from *columnar.Table, columns []columnar.Vector, count int, form Form) {
-	if form == KeepTypes && from.Schema != nil {
-		o.Schema = from.Schema
-		o.Leaves = slices.Grow(o.Leaves, len(columns))[:len(columns)]
-		for i := range columns {
-			columns[i].CopyTo(&o.Leaves[i])
+// start gives an empty Original the columns of a table, which have those names. The schema is nil but for Parquet.
+func (o *Original) start(schema *tabular.Schema, names []string, form Form) {
+	if form == KeepTypes && schema != nil {
+		o.Schema = schema
+		o.Leaves = slices.Grow(o.Leaves, len(schema.Leaves))[:len(schema.Leaves)]
+		for i, old := range o.Leaves {
+			o.Leaves[i] = tabular.Leaf{Repetitions: old.Repetitions[:0], Definitions: old.Definitions[:0], Values: old.Values[:0]}
 		}
 		return
 	}
-	style := columnar.Plain
-	if form == KeepJSON {
-		style = columnar.JSON
+	for _, name := range names {
+		o.Text = append(o.Text, TextColumn(string(tabular.UTF8([]byte(name)))))
 	}
-	var value columnar.Vector
+}
+
+// add appends the rows of a batch. That has its Leaves if there is a schema and the
+// form is KeepTypes, and otherwise starts with the columns of those names.
+func (o *Original) add(schema *tabular.Schema, names []string, b *tabular.Batch, form Form) {
+	if o.Schema == nil && o.Text == nil {
+		o.start(schema, names, form)
+	}
+	for i := range o.Leaves {
+		to, from := &o.Leaves[i], &b.Leaves[i]
+		to.Repetitions = append(to.Repetitions, from.Repetitions...)
+		to.Definitions = append(to.Definitions, from.Definitions...)
+		to.Values = append(to.Values, from.Values...)
+		to.Categories = from.Categories
+	}
 	var text []byte
-	for _, rest := range columns {
-		column := TextColumn(rest.Name)
-		for range count {
-			rest.CutRow(&value)
-			text = value.AppendText(text[:0], style)
-			addText(&column, text, !value.IsNull())
+	for i := range o.Text {
+		for _, value := range b.Columns[i] {
+			if form == KeepJSON && value.Kind != tabular.Null {
+				text = value.AppendJSON(text[:0])
+				value = tabular.Value{Text: text, Kind: tabular.String}
+			}
+			addValue(&o.Text[i], value)
 		}
-		o.Text = append(o.Text, column)
+	}
+	if o.UnknownKey == "" && b.UnknownKey != "" {
+		o.UnknownKey = lines.Quote([]byte(b.UnknownKey))
 	}
 }

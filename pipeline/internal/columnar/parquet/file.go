@@ -18,8 +18,6 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/columnar"
 )
 
@@ -51,10 +49,7 @@ func Open(at io.ReaderAt, size int64) (_ *columnar.Table, err error) {
 	if err != nil {
 		return nil, err
 	}
-	own := table.SchemaOf(&f.footer)
-	return &columnar.Table{
-		Format: "Parquet", Columns: f.columns, Groups: groups, Puzzle: own.Label(schema.PuzzleLabel), Schema: own, Batches: f.batches,
-	}, nil
+	return &columnar.Table{Format: "Parquet", Columns: f.columns, Groups: groups, Batches: f.batches}, nil
 }
 
 // recoverDamage turns a panic into an error, since parquet-go may panic on a damaged file.
