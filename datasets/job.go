@@ -78,7 +78,7 @@ func (job *Job) complete() (err error) {
 // checkModes refuses settings that exclude each other.
 func (job *Job) checkModes() error {
 	generates := len(job.Generate) > 0
-	readsInput := len(job.Paths)+len(job.Keep)+len(job.Options) > 0 || job.Puzzle != "" || job.Column != "" || job.Variant != ""
+	readsInput := len(job.Paths)+len(job.Keep)+len(job.Planes)+len(job.Options) > 0 || job.Puzzle != "" || job.Column != "" || job.Variant != ""
 	switch {
 	case generates && (readsInput || job.SplitBy != "" || job.Balance || job.Positions):
 		return errors.New("puzzles to generate, and also inputs or settings for them; expected one or the other")
@@ -175,9 +175,10 @@ func (job *Job) identity() (string, error) {
 		Balance, Positions               bool     `json:",omitempty"`
 		Generate                         []string `json:",omitempty"`
 		Levels                           []int    `json:",omitempty"`
+		Planes                           []int    `json:",omitempty"`
 	}{
 		job.Paths, job.Keep, job.Puzzle, job.Column, job.Variant, job.SplitBy, job.Options, job.Splits, job.Seed,
-		job.Balance, job.Positions, job.Generate, job.Levels,
+		job.Balance, job.Positions, job.Generate, job.Levels, job.Planes,
 	})
 	return digestOf(text), err
 }

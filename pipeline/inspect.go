@@ -52,6 +52,9 @@ func inspectionOf(found engine.Finding) Inspection {
 		i.Puzzle = verdict.Reading.Puzzle.Name
 		i.Layout, i.Cells = verdict.Reading.Describe()
 		i.Reason = verdict.Reason()
+		if table := verdict.Reading.Table; table != nil {
+			i.Column = table.Column
+		}
 	case found.Skipped:
 		i.Status = "skipped"
 		i.Reason = verdict.Fault.Message

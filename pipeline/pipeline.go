@@ -37,9 +37,12 @@ type Input struct {
 	// Cells holds the caller's own words for cells, each with the puzzle's symbol that it stands for,
 	// as in {"e": "."}. All other cells keep their meaning.
 	Cells map[string]string
-	// Column is a table's column of boards, if it is not "board": a name, a number from 1,
+	// Column is a table's column of boards, if it is not "board": a name, a path such as "game.moves", a number from 1,
 	// or "FIRST..LAST" for a column per cell.
 	Column string
+	// Planes, if not nil, says that a board is a list of planes, as in an array of the shape (boards, planes, rows, columns).
+	// It holds the two, from 0, that have a 1 for each stone of the first and of the second player.
+	Planes []int
 	// Keep names the columns of tables that go into the result, as input_NAME.
 	Keep []string
 	// Salvage keeps the rows of a file whose damage cannot be located, such as one with a wrong checksum.

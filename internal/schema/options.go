@@ -16,6 +16,7 @@ type Options struct {
 	PuzzleOptions map[string]string `json:"puzzle_options,omitempty"`
 	Cells         map[string]string `json:"cells,omitempty"`
 	Column        string            `json:"column,omitempty"`
+	Planes        []int             `json:"planes,omitempty"`
 	// Keep also tells that the input is a table, where that is in doubt.
 	Keep      []string `json:"keep,omitempty"`
 	WithBoard bool     `json:"with_board,omitempty"`
@@ -44,6 +45,9 @@ func (o Options) list() []string {
 		add("cells", word+"="+o.Cells[word])
 	}
 	add("column", o.Column)
+	if o.Planes != nil {
+		add("planes", fmt.Sprint(o.Planes))
+	}
 	add("keep", o.Keep...)
 	add("include", o.Include...)
 	add("exclude", o.Exclude...)

@@ -50,26 +50,27 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 // findHeader moves d.Start past the titles and the header, and returns the rows below them.
 func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 	top := rows[:min(len(rows), topRows)]
-	if i := slices.IndexFunc(top, expect.hasValue); i >= 0 {
-		top = top[:i]
-	}
 	for i, r := range top {
 		below := usualWidth(rows[i+1:])
 		// Under blanks a title has fields too, as in "Board 1". And a single name above wider rows is a title.
 		isFull := len(r.fields) == below || d.Comma != ' ' && (filled(r.fields) > 1 || below <= 1)
 		if isFull && expect.hasName(r) && (d.Comma != ' ' || areNames(r.fields)) {
-			d.setHeader(r, below)
+			d.setHeader(r, rows[i+1:])
 			return rows[i+1:]
+		}
+		if (d.Width > 1 || i == 0) && expect.hasValue(r) {
+			top = top[:i]
+			break
 		}
 	}
 	for i, r := range top {
 		// A header may lack a name, as R's does for the names of the rows.
-		isFull := len(r.fields) >= d.Width || len(r.fields) == d.Width-1 && d.Comma != ' '
+		isFull := len(r.fields) == d.Width || len(r.fields) == d.Width-1 && d.Comma != ' ' && len(r.fields) > 1
 		switch {
-		case isFull && areNames(r.fields) && (filled(r.fields) > 1 || d.Width == 1) && i+1 < len(rows):
-			d.setHeader(r, usualWidth(rows[i+1:]))
+		case isFull && i+1 < len(rows) && filled(r.fields) >= max(min(d.Width, 2), filled(rows[i+1].fields)-1) && areNames(r.fields):
+			d.setHeader(r, rows[i+1:])
 			return rows[i+1:]
-		case d.Width > 1 && slices.ContainsFunc(r.fields, isWord) && (filled(r.fields) == 1 || 2*len(r.fields) <= d.Width):
+		case d.Width > 1 && slices.ContainsFunc(r.fields, isWord) && (filled(r.fields) == 1 || 2*filled(r.fields) <= d.Width && !slices.ContainsFunc(r.fields, isCharacter)):
 			d.Start = int64(r.end) // a title
 		default:
 			return rows[i:]
@@ -77,6 +78,8 @@ func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 	}
 	return rows[len(top):]
 }
+
+func isCharacter(v Value) bool { return len(v.Text) == 1 && !isNumeral(v.Text) }
 
 func (e Expect) hasValue(r row) bool {
 	return e.IsValue != nil && slices.ContainsFunc(r.fields, func(v Value) bool { return len(v.Text) > 1 && e.IsValue(v.Text) })
@@ -97,14 +100,15 @@ func isNumeral(text []byte) bool {
 	return err == nil
 }
 
-// areNames reports whether fields can be the names of columns: they differ, have no line end or delimiter,
+// areNames reports whether fields can be the names of columns: they differ, are no sentences, have no line end or delimiter,
 // and those that are numbers count up from 0 or 1, as a data frame's do.
 func areNames(fields []Value) bool {
+	const sentenceWords = 5
 	seen := map[string]bool{}
 	var numbers []string
 	for _, v := range fields {
 		name := string(v.Text)
-		if seen[name] || strings.ContainsAny(name, "\r\n\t;|") || len(fields) == 1 && strings.Contains(name, ",") {
+		if seen[name] || strings.Count(name, " ") >= sentenceWords || strings.ContainsAny(name, "\r\n\t;|") || len(fields) == 1 && strings.Contains(name, ",") {
 			return false
 		}
 		seen[name] = name != ""
@@ -120,19 +124,21 @@ func areNames(fields []Value) bool {
 	return true
 }
 
-// setHeader takes a row as the header of rows that mostly have that many fields. If it lacks one name, that is the first.
-func (d *Dialect) setHeader(r row, below int) {
+// setHeader takes a row as the header of those below it. If it lacks one name, that is the first, unless the rows merely end with a delimiter.
+func (d *Dialect) setHeader(r row, rows []row) {
+	below := usualWidth(rows)
+	fillsLast := func(r row) bool { return len(r.fields) == below && r.fields[below-1].Kind != Null }
 	d.Start = int64(r.end)
 	for _, v := range r.fields {
 		d.Header = append(d.Header, strings.TrimSpace(string(v.Text)))
 	}
 	d.Names = d.Header
-	if below == len(d.Header)+1 {
+	if below == len(d.Header)+1 && slices.ContainsFunc(rows, fillsLast) {
 		d.Names = append([]string{""}, d.Header...)
 	}
 	d.Width = len(d.Names)
 	// Single letters or numbers may as well be the coordinates of a grid, and a single name may be a title.
-	d.Declared = d.Width > 1 && d.Comma != ' ' && slices.ContainsFunc(r.fields, isWord)
+	d.Declared = d.Width > 1 && below != 1 && d.Comma != ' ' && slices.ContainsFunc(r.fields, isWord)
 }
 
 // cutCSV cuts a record. A line without quotes is just split, and any other record is read by encoding/csv.

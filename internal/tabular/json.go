@@ -129,13 +129,16 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 		return []Dialect{one}
 	}
 	first := members[0]
-	data := slices.IndexFunc(members, func(m member) bool { return m.name == "data" && head[m.start] == '[' })
+	find := func(name string, opens byte) int {
+		return slices.IndexFunc(members, func(m member) bool { return m.name == name && head[m.start] == opens })
+	}
+	data, columnNames := find("data", '['), find("columns", '[')
 	switch {
-	case data > 0 && first.name == "schema":
+	case data >= 0 && find("schema", '{') >= 0:
 		return []Dialect{{Syntax: JSONList, Start: int64(members[data].start + 1), Opening: "{"}}
-	case data > 0 && first.name == "columns" && head[first.start] == '[':
+	case data >= 0 && columnNames >= 0:
 		d := Dialect{Syntax: JSONList, Start: int64(members[data].start + 1), Opening: "[", Rows: true}
-		for _, name := range (Value{Text: head[first.start:], Kind: Nested}).Items() {
+		for _, name := range (Value{Text: head[members[columnNames].start:], Kind: Nested}).Items() {
 			d.Names = append(d.Names, string(name.Text))
 		}
 		d.Width = len(d.Names)

@@ -33,16 +33,26 @@ type Sheet struct {
 	CSV  []byte
 }
 
-// IsWorkbook reports whether a zip archive is a workbook.
-func IsWorkbook(archive *zip.Reader) bool {
-	return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" })
+// workbookStart matches the name of the first member of a workbook.
+var workbookStart = regexp.MustCompile(`^(\[Content_Types]\.xml|_rels/|docProps/|xl/)`)
+
+// MayBeWorkbook reports whether a zip archive that starts with those bytes may be a workbook.
+func MayBeWorkbook(start []byte) bool {
+	const nameAt = 30
+	return len(start) > nameAt && workbookStart.Match(start[nameAt:])
 }
+
+// ErrNoWorkbook is the error of ReadWorkbook for any other zip archive.
+var ErrNoWorkbook = errorf(Unsupported, "a zip archive; expected a workbook")
 
 // ReadWorkbook returns the sheets of an .xlsx file. Each cell is as Excel shows it, but dates are in ISO form.
 func ReadWorkbook(r io.ReaderAt, size int64) ([]Sheet, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
+	}
+	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
+		return nil, ErrNoWorkbook
 	}
 	var unpacked uint64
 	for _, f := range archive.File {

@@ -38,7 +38,7 @@ func TestAnUnsavedFormulaIsAFault(t *testing.T) {
 func withSheet(t *testing.T, change func(string) string) []byte {
 	content := readTestFile(t, "openpyxl.xlsx")
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil || !IsWorkbook(archive) {
+	if err != nil || !MayBeWorkbook(content) {
 		t.Fatal("no workbook", err)
 	}
 	var changed bytes.Buffer

@@ -26,7 +26,8 @@ func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	flags.StringToStringVar(&f.input.Cells, "cells", nil,
 		"your own words for cells, and the puzzle's symbols that they stand for: `FROM=TO,...`")
 	flags.Lookup("cells").DefValue = ""
-	flags.StringVar(&f.input.Column, "column", "", "a table's column of boards: a `NAME`, a number, or FIRST..LAST for a column per cell")
+	flags.StringVar(&f.input.Column, "column", "", "a table's column of boards: a `NAME`, a path such as game.moves, a number, FIRST..LAST for a column per cell, or an .npz's array")
+	flags.IntSliceVar(&f.input.Planes, "planes", nil, "in boards that are lists of planes, the planes of the first and the second player: `A,B`, from 0")
 	flags.StringSliceVar(&f.input.Keep, "keep", nil, "a table's columns to carry into the result, as input_`NAME`")
 	flags.StringArrayVar(&f.input.Include, "include", nil, "in folders and archives, look only at files that match `GLOB`; repeatable")
 	flags.StringArrayVar(&f.input.Exclude, "exclude", nil, "in folders and archives, leave out files that match `GLOB`; repeatable")

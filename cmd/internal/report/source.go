@@ -39,7 +39,7 @@ func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row m
 	errFound := errors.New("the board is found") // ends the stream
 	in := pipeline.Input{
 		Puzzles: solver.Registry{p}, Paths: []string{path}, Stdin: strings.NewReader(""),
-		Puzzle: read.Puzzle, Options: optionsOf(p, read.PuzzleOptions), Cells: cellsOf(p, read), Column: read.Column, Keep: read.Keep,
+		Puzzle: read.Puzzle, Options: optionsOf(p, read.PuzzleOptions), Cells: cellsOf(p, read), Column: read.Column, Planes: read.Planes, Keep: read.Keep,
 		Salvage: read.Salvage,
 	}
 	_, err = pipeline.Stream(ctx, in, func(rows *pipeline.Rows) (func() error, error) {

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/grid"
 )
 
 // The messages here are stored as rejects and read by people, so they name flags.
@@ -36,8 +38,21 @@ func looksOf(trials []*trial) string {
 
 func ambiguity(a, b *trial) *solver.Fault {
 	name := func(t *trial) string {
+		if t.table != nil && t.table.width == 1 {
+			return fmt.Sprintf("%s (%v, %d in its start)", t.reading.Puzzle.Name, t.table, t.boards)
+		}
+		if t.table != nil {
+			return fmt.Sprintf("%s (%v, in %q)", t.reading.Puzzle.Name, t.table, t.table.describe(t.reading.Table.board))
+		}
 		layout, _ := t.reading.Describe()
 		return fmt.Sprintf("%s (%s)", t.reading.Puzzle.Name, layout)
+	}
+	if a.table != nil && a.table == b.table && a.reading.Puzzle == b.reading.Puzzle {
+		return solver.Faultf(NoColumn, "boards both in the column %q and in %q; expected one choice",
+			a.table.describe(a.reading.Table.board), b.table.describe(b.reading.Table.board))
+	}
+	if a.table != nil && b.table != nil && a.table.dialect != nil && a.table.dialect.Keyed && b.table.binary != nil && a.reading.Puzzle == b.reading.Puzzle {
+		return solver.Faultf(Ambiguous, `JSON that has boards both in its rows and in its columns; expected pandas' orient="records"`)
 	}
 	return solver.Faultf(Ambiguous, "text that reads as %s and as %s; expected one reading", name(a), name(b))
 }
@@ -46,11 +61,13 @@ func ambiguity(a, b *trial) *solver.Fault {
 type proposal struct {
 	Settings
 	flags []string
+	// isOfTable tells that the flags are meant for a table. Unless one fits, the readings as text need not be tried.
+	isOfTable bool
 }
 
 // advise adds to a refusal the flags under which the head is read. Any guess will do here,
 // since each is put to the same test as the user's own flags.
-func (s *Settings) advise(text Text, v *Verdict) {
+func (s *Settings) advise(text *Text, v *Verdict) {
 	wantsHints := text.Named || v.Fault.Code != solver.NoBoards || hasFewSymbols(text.Head)
 	for _, puzzle := range s.candidates() {
 		stated := proposal{Settings: *s}
@@ -61,12 +78,18 @@ func (s *Settings) advise(text Text, v *Verdict) {
 				continue
 			}
 		}
-		if lister, ok := puzzle.Format.(solver.Lister); ok && wantsHints {
+		if lister, ok := puzzle.Format.(solver.Lister); ok && wantsHints && !text.isTable {
 			for _, hint := range lister.Hints(s.source(text)) {
 				if hinted, isNew := stated.with(hint); isNew {
 					v.offer(hinted, text)
 				}
 			}
+		}
+	}
+	for _, t := range text.tables {
+		// Any text with blanks or commas is some table, but only a declared one is worth the time in a folder.
+		if t.isDeclared || wantsHints {
+			s.adviseColumns(t, v)
 		}
 	}
 	if len(v.Try) == 0 {
@@ -94,14 +117,78 @@ func hasFewSymbols(head []byte) bool {
 	return count <= most
 }
 
+// adviseColumns offers each place of a table: alone, or else with a puzzle, or else also with one of the puzzle's hints.
+func (s *Settings) adviseColumns(t *sampledTable, v *Verdict) {
+	text := t.text
+	declared := s.declaredBoard(t)
+	for _, board := range s.tableProposals(t) {
+		base := proposal{Settings: *s, isOfTable: true}
+		if name := t.describe(board); text.Array != nil && strings.Contains(text.Name, ".npz/") && declared == nil {
+			base.Columns.Board, base.flags = text.arrayName(), []string{"--column", text.arrayName()}
+		} else if text.Array == nil && !slices.Equal(board, declared) && (t.width > 1 || t.names != nil) {
+			base.Columns.Board, base.flags = name, []string{"--column", name}
+		}
+		if base.flags != nil && v.offer(base, text) {
+			continue
+		}
+		for _, puzzle := range s.candidates() {
+			stated := base
+			if s.Stated == nil {
+				stated.Stated, stated.flags = puzzle, slices.Concat([]string{"-p", puzzle.Name}, base.flags)
+				if v.offer(stated, text) {
+					continue
+				}
+			}
+			if format, ok := puzzle.Format.(*grid.Format); ok && format.Players != "" && s.Columns.Planes == nil {
+				planes := stated
+				planes.Columns.Planes, planes.flags = []int{0, 1}, slices.Concat(stated.flags, []string{"--planes", "0,1"})
+				v.offer(planes, text)
+			}
+			for _, hint := range s.hintsOf(t, puzzle, board) {
+				if hinted, isNew := stated.with(hint); isNew {
+					v.offer(hinted, text)
+				}
+			}
+		}
+	}
+}
+
+// hintsOf returns a puzzle's hints for the boards in one place of a table.
+func (s *Settings) hintsOf(t *sampledTable, p *solver.Puzzle, board []place) []solver.Hint {
+	lister, ok := p.Format.(solver.Lister)
+	if !ok {
+		return nil
+	}
+	tried := s.tryTable(t, p, board, true)
+	table := tried.reading.Table
+	hints := lister.Hints(solver.Source{Head: table.head(tried.rows), Whole: true, Options: s.Options, Cells: s.Cells})
+	if tried.side > 0 && slices.ContainsFunc(p.Options, func(o solver.Option) bool { return o.Name == grid.SideOption().Name }) {
+		hints = append(hints, solver.Hint{Options: solver.Options{grid.SideOption().Name: strconv.Itoa(tried.side)}})
+	}
+	return hints
+}
+
 // offer adds a proposal's flags to the advice if they give whole boards, and reports whether they do.
-func (v *Verdict) offer(p proposal, text Text) bool {
-	reading := p.decide(text, 0).Reading
-	if reading == nil || len(v.Try) == mostAdvice {
+func (v *Verdict) offer(p proposal, text *Text) bool {
+	if slices.ContainsFunc(v.Try, func(flags []string) bool { return slices.Equal(flags, p.flags) }) {
+		return true
+	}
+	if len(v.Try) == mostAdvice {
 		return false
 	}
-	t := trial{reading: reading}
-	if t.read(text); !t.fits(t.boards) {
+	if p.isOfTable && p.decideTables(text, nil).Reading == nil {
+		return false
+	}
+	verdict := p.decide(text, 0)
+	if verdict.Reading == nil {
+		return false
+	}
+	t := verdict.taken
+	if t == nil {
+		t = &trial{reading: verdict.Reading}
+		t.read(text)
+	}
+	if !t.fits(t.boards) {
 		return false
 	}
 	v.Try = append(v.Try, p.flags)

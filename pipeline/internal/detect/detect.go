@@ -9,6 +9,9 @@
 //  3. Exactly one reading must fit. Readings that give the same boards are one, and the judge's own
 //     text wins over the others.
 //
+// A table's readings (table.go) go by the same rules. A header of words, or keys, declare that a text is a table.
+// Without them it is listed both as text and as a table.
+//
 // Otherwise the file is refused, and advice.go finds the flags under which these same rules read it.
 package detect
 
@@ -17,6 +20,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -25,6 +30,9 @@ const HeadSize = 16 << 10
 
 // longestHead is how far a text is searched that starts with nothing but comments or titles.
 const longestHead = 4 << 20
+
+// longestRecord is how much of a table is held to see its first record.
+const longestRecord = 160 << 20
 
 // Ambiguous is the code of a file that fits several readings.
 const Ambiguous = "ambiguous_puzzle"
@@ -42,6 +50,8 @@ type Settings struct {
 type Columns struct {
 	Board string
 	Keep  []string
+	// Planes is nil, or holds the planes of the first and the second player in a board's list.
+	Planes []int
 }
 
 // A Detector tells what files hold. It is safe for concurrent use.
@@ -51,24 +61,49 @@ type Detector struct {
 	lastDeclared atomic.Int32
 }
 
-// A Text is what is known of a text before it is read.
+// A Text is what is known of a file before it is read: the head of its text, or else its Table or its Array.
 type Text struct {
 	Path string // see solver.Source.Name
-	// Named tells that the user gave this very file. That gets it more advice, and changes no verdict.
+	// Named tells that the user gave this very file. That gets it more advice, and makes a board of an array of one axis.
 	Named bool
 	Head  []byte
 	// Final tells that Head is all of it.
 	Final bool
+
+	Table *tabular.Table
+	Array *tabular.Array
+	// Name is the file's as the user sees it.
+	Name string
+	// Partitions holds the values of the folders named key=value that it lies in.
+	Partitions map[string]string
+
+	// tables lists the tables that the file may be, once isListed.
+	tables   []*sampledTable
+	isListed bool
+	// isTable tells that it can be nothing else, and isPartial that the head ends before a record does.
+	isTable, isPartial bool
+	// err is the first that kept a table's rows from being sampled.
+	err error
 }
 
 // A Reading is one way to read a text.
 type Reading struct {
 	Puzzle *solver.Puzzle
+	// Of the Dialect of a Table, only Describe and Clean are set.
 	solver.Dialect
+	Table *Table
 	// Starts holds where the first boards of the head start.
 	Starts []Start
 	// Contested tells that another reading fits too, and that this one won only as the judge's own text.
 	Contested bool
+}
+
+// Guess is that of the reading's solver.Reader, or of its table's decoder.
+func (r *Reading) Guess(text []byte) int {
+	if r.Table != nil {
+		return r.Table.Dialect.NewDecoder(nil).Guess(text)
+	}
+	return r.NewReader().Guess(text)
 }
 
 // A Start is the place of a board, from 0.
@@ -85,7 +120,12 @@ type Verdict struct {
 	Reason func() string
 	// Unsure tells that a longer head may give another verdict.
 	Unsure bool
+	// IsOther tells that the file is a table of something else, which is skipped as solver.NoBoards is.
+	IsOther bool
+	// Err is a failure to read the first rows of a binary table.
+	Err error
 
+	taken  *trial // of Reading, unless that is declared
 	trials []*trial
 }
 
@@ -99,11 +139,21 @@ func (d *Detector) Detect(text Text) Verdict {
 			text.Head = text.Head[:end+1]
 		}
 	}
+	settings := &d.Settings
+	if text.Table != nil && d.Stated == nil && text.Table.Labels[schema.PuzzleLabel] != "" {
+		if p, err := d.Puzzles.Find(text.Table.Labels[schema.PuzzleLabel]); err == nil {
+			settings = new(d.Settings)
+			settings.Stated = p
+		}
+	}
 	first := int(d.lastDeclared.Load())
-	verdict := d.decide(text, first)
+	verdict := settings.decide(&text, first)
+	verdict.Err = text.err
 	switch r := verdict.Reading; {
 	case verdict.Fault != nil && !verdict.Unsure:
-		d.advise(text, &verdict)
+		settings.advise(&text, &verdict)
+	case r != nil && r.Table != nil:
+		settings.complete(verdict.taken)
 	case r != nil && r.Declared && d.Stated == nil && d.Puzzles[first] != r.Puzzle:
 		d.lastDeclared.Store(int32(slices.Index(d.Puzzles, r.Puzzle)))
 	}
@@ -124,12 +174,16 @@ func (s *Settings) candidates() solver.Registry {
 	return s.Puzzles
 }
 
-func (s *Settings) source(text Text) solver.Source {
+func (s *Settings) source(text *Text) solver.Source {
 	return solver.Source{Name: text.Path, Head: text.Head, Whole: text.Final, Options: s.Options, Cells: s.Cells}
 }
 
 // decide applies the rules of the package comment. It lists the readings from the puzzle at an index on.
-func (s *Settings) decide(text Text, first int) Verdict {
+func (s *Settings) decide(text *Text, first int) Verdict {
+	if text.Table != nil || text.Array != nil {
+		text.isTable = true
+		return s.decideTables(text, nil)
+	}
 	puzzles := s.candidates()
 	byPuzzle := make([][]*trial, len(puzzles))
 	for n := range puzzles {
@@ -142,12 +196,53 @@ func (s *Settings) decide(text Text, first int) Verdict {
 			byPuzzle[i] = append(byPuzzle[i], &trial{reading: reading})
 		}
 	}
-	trials := slices.Concat(byPuzzle...)
+	return s.decideTables(text, slices.Concat(byPuzzle...))
+}
+
+// decideTables is decide for a file with no opening words. Its readings as text, which are not yet tried, meet those as a table.
+func (s *Settings) decideTables(text *Text, trials []*trial) Verdict {
+	if !text.isListed {
+		text.tables, text.isListed = s.tablesOf(text), true
+	}
+	if text.isPartial && !text.Final && len(text.Head) < longestRecord {
+		return Verdict{Unsure: true}
+	}
+	tables, isNamed := s.tableTrials(text.tables)
+	var named Verdict
+	if isNamed {
+		named = s.decideNamed(tables)
+	}
+	isSure := named.Reading != nil && named.taken.isSurelyTable(s.Columns.Board != "")
+	fitting := matching(tables, s.isFitting)
+	if text.isTable || isSure {
+		verdict := named
+		if !isNamed && len(fitting) > 0 {
+			verdict = s.choose(fitting)
+		}
+		if verdict.Reading == nil && verdict.Fault == nil {
+			verdict = s.noColumn(text, tables, isNamed)
+		}
+		verdict.trials = tables
+		// The first boards may come after many nulls.
+		verdict.Unsure = isNamed && text.Head != nil && !text.Final && tables[0].rows.Rows == 0 && len(text.Head) < longestHead
+		return verdict
+	}
+
 	for _, t := range trials {
 		t.read(text)
 	}
-	verdict := s.choose(trials)
-	verdict.trials = trials
+	// A name above a single column may be the title of a text.
+	switch {
+	case named.Reading != nil && !slices.ContainsFunc(trials, s.isFitting) && named.taken.boards > 0:
+		return named
+	case isNamed:
+		fitting = nil
+	}
+	verdict := s.choose(append(fitting, trials...))
+	if verdict.Reading == nil && isNamed && text.Final && tables[0].table.all().Rows == 0 {
+		return named
+	}
+	verdict.trials = append(tables, trials...)
 	if verdict.Reading == nil && !text.Final && len(text.Head) < longestHead/2 {
 		verdict.Unsure = slices.ContainsFunc(trials, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
 	}
@@ -157,7 +252,7 @@ func (s *Settings) decide(text Text, first int) Verdict {
 	return verdict
 }
 
-func declared(r *Reading, text Text) Verdict {
+func declared(r *Reading, text *Text) Verdict {
 	if r.Refusal != nil {
 		return Verdict{Fault: r.Refusal, Unsure: r.Partial && !text.Final}
 	}
@@ -167,7 +262,16 @@ func declared(r *Reading, text Text) Verdict {
 // choose takes the one reading that fits.
 func (s *Settings) choose(trials []*trial) Verdict {
 	isStated := s.Stated != nil
-	fitting := matching(trials, func(t *trial) bool { return t.fits(t.boards) && (isStated || t.isEvidence()) })
+	fitting := matching(trials, s.isFitting)
+	// Rows that make whole boards of a text, though not all of them do, are no sure table of flat boards.
+	if len(fitting) > 0 && fitting[0].table != nil {
+		isShifted := func(t *trial) bool {
+			return !t.fits(t.boards) && t.fits(t.boards+t.shifted) && (isStated || t.isEvidence())
+		}
+		if rivals := matching(trials, isShifted); len(rivals) > 0 && len(fitting[0].reading.Table.board) > 1 && fitting[0].differs(rivals[0]) {
+			return Verdict{Fault: ambiguity(fitting[0], rivals[0])}
+		}
+	}
 	// If none fits, a reading may still give rejects that say more than a refusal: where boards
 	// are whole but their lines do not add up, or where the user has said what the file holds.
 	if len(fitting) == 0 {
@@ -193,7 +297,21 @@ func (s *Settings) choose(trials []*trial) Verdict {
 	} else if rivals := matching(fitting, taken.differs); len(rivals) > 0 {
 		return Verdict{Fault: ambiguity(taken, rivals[0])}
 	}
-	return Verdict{Reading: taken.reading, Reason: taken.describe}
+	// A table that is nothing but the boards of a text has no more to give, unless its columns are asked for.
+	if asText := matching(fitting, func(t *trial) bool { return t.table == nil }); len(asText) > 0 && taken.table != nil &&
+		len(taken.reading.Table.board) == taken.table.width && taken.table.names == nil && s.Columns.Keep == nil {
+		taken = asText[0]
+	}
+	return s.take(taken)
+}
+
+func (s *Settings) take(t *trial) Verdict {
+	return Verdict{Reading: t.reading, Reason: t.describe, taken: t}
+}
+
+// isFitting reports whether a reading fits, and may be taken.
+func (s *Settings) isFitting(t *trial) bool {
+	return t.fits(t.boards) && (s.Stated != nil || t.isEvidence())
 }
 
 func matching(trials []*trial, keep func(*trial) bool) (kept []*trial) {

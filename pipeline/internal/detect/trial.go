@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -34,6 +35,17 @@ type trial struct {
 	wrongCounts int
 	// apart and abutting count the boards that follow a boundary, and those that follow another record directly.
 	apart, abutting int
+	// firsts holds a hash of each of the first boards.
+	firsts []uint64
+
+	// table and rows are nil unless the reading is of a table.
+	table *sampledTable
+	rows  *sample
+	// isExact tells that a column that is named as the board's has them as the judge writes them.
+	isExact    bool
+	firstFault *solver.Fault
+	// side is the number of rows of the last board.
+	side int
 }
 
 // add counts an item.
@@ -48,6 +60,9 @@ func (t *trial) add(item *solver.Item) {
 		t.records++
 		t.boards++
 		t.digest = xxh3.HashSeed(item.Board.Cells, t.digest)
+		if len(t.firsts) < sampleRows {
+			t.firsts = append(t.firsts, t.digest)
+		}
 	case solver.Damaged, solver.Broken:
 		if item.Evidence != solver.Weak {
 			t.damaged++
@@ -60,7 +75,7 @@ func (t *trial) add(item *solver.Item) {
 }
 
 // read tries the reading on a head.
-func (t *trial) read(text Text) {
+func (t *trial) read(text *Text) {
 	reader := t.reading.NewReader()
 	var at, line int64
 	inBlock := 0       // whole boards
@@ -150,7 +165,18 @@ func (t *trial) isEmpty() bool { return t.records+t.titles == 0 }
 
 // differs reports whether another reading gives other boards.
 func (t *trial) differs(other *trial) bool {
-	return t.reading.Puzzle != other.reading.Puzzle || t.digest != other.digest
+	if t.table == nil && other.table == nil {
+		return t.reading.Puzzle != other.reading.Puzzle || t.digest != other.digest
+	}
+	// A table's sample may end before or after another's.
+	both := min(len(t.firsts), len(other.firsts))
+	return t.reading.Puzzle != other.reading.Puzzle || !slices.Equal(t.firsts[:both], other.firsts[:both])
+}
+
+// isSurelyTable reports whether the reading of a named column shows that a text is a table: the user has named
+// the column, or it is one of several, or its values are quoted or just as the judge writes them.
+func (t *trial) isSurelyTable(isUsers bool) bool {
+	return t.boards > 0 && (isUsers || t.isExact || t.table.width > 1 || t.rows.isQuoted)
 }
 
 // yieldsTo reports whether the text is not the judge's after all: the judge puts nothing

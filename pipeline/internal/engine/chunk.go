@@ -80,7 +80,7 @@ func (c *textChunk) solveFromGuess(t *task, w *worker) error {
 		if line != unknownLines && bytes.HasPrefix(text, newline) {
 			line-- // the byte before from belongs to the line before
 		}
-		guess, ok := guessStart(reading.NewReader(), c.text.stride.Load(), text, start, line)
+		guess, ok := guessStart(reading, c.text.stride.Load(), text, start, line)
 		start += int64(guess)
 		if !ok || start >= c.to {
 			return nil

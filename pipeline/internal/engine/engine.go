@@ -11,8 +11,8 @@
 //     depends on all that came before, so a chunk within a text is read from a guess (guess.go).
 //     A short step in input order checks the guess, reads whatever it missed, and gives out line
 //     and record numbers (cursor.go).
-//   - A table of typed columns takes the same steps in the files table_*.go. Its chunks are batches
-//     of rows, whose numbers are known, so that nothing is guessed.
+//   - table.go solves the rows of tables. One that is text is cut like any text. The chunks of a
+//     binary one are parts of it, whose numbers are known, so that nothing is guessed.
 //   - task.go hands the rows to the Consumer, and then commits them in input order.
 //
 // scan.go uses the same path to find the line and record numbers at a place in the middle of a file.

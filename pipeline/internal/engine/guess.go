@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/boardmill/boardmill/internal/lines"
-	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/pipeline/internal/detect"
 )
 
 // unknownLines stands for a number of lines that was not counted.
@@ -18,12 +18,12 @@ var newline = []byte{'\n'}
 //
 // The reader is asked first, and then the stride, which may be nil. If neither can tell,
 // ok is false and at is the start of the second line.
-func guessStart(reader solver.Reader, s *stride, text []byte, offset, linesBefore int64) (at int, ok bool) {
+func guessStart(reading *detect.Reading, s *stride, text []byte, offset, linesBefore int64) (at int, ok bool) {
 	at = bytes.IndexByte(text, '\n') + 1
 	if at == 0 || at == len(text) {
 		return len(text), false
 	}
-	if guess := reader.Guess(text[at:]); guess >= 0 {
+	if guess := reading.Guess(text[at:]); guess >= 0 {
 		return at + guess, true
 	}
 	switch {

@@ -1,35 +1,25 @@
 package engine
 
 import (
+	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
 )
 
-// addText adds a user's value to a column of strings, or a null if it is not present.
-func addText(to *solver.Vector, value []byte, present bool) {
-	switch {
-	case !present:
+// addValue adds a user's value to a column of strings.
+func addValue(to *solver.Vector, v tabular.Value) {
+	switch v.Kind {
+	case tabular.Null:
 		to.AddNull()
-	case utf8.Valid(value):
-		to.AddString(value)
+	case tabular.Bytes:
+		to.AddString(hex.AppendEncode(nil, v.Text))
 	default:
-		to.AddString(fromWindows1252(value))
+		to.AddString(tabular.UTF8(v.Text))
 	}
-}
-
-// fromWindows1252 reads text in the charset that a spreadsheet most likely saved it in, as it is not UTF-8.
-func fromWindows1252(text []byte) []byte {
-	var decoded []byte
-	for _, c := range text {
-		decoded = utf8.AppendRune(decoded, charmap.Windows1252.DecodeByte(c))
-	}
-	return decoded
 }
 
 // keepPartitions gives the kept columns, which have those names, the values of the folders that
@@ -60,10 +50,13 @@ func (r *Rows) fillNulls(column *solver.Vector, values [][]byte) {
 	row := 0
 	for n, run := range r.Sources {
 		for end := row + run.Rows; row < end; row++ {
-			if column.IsNull(row) {
-				addText(&filled, values[n], values[n] != nil)
-			} else {
+			switch {
+			case !column.IsNull(row):
 				filled.AddString(column.Bytes(row))
+			case values[n] != nil:
+				filled.AddString(tabular.UTF8(values[n]))
+			default:
+				filled.AddNull()
 			}
 		}
 	}

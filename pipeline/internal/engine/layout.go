@@ -20,7 +20,7 @@ func layoutOf(reading *detect.Reading, head []byte) layout {
 	}
 	first, last := starts[0], starts[len(starts)-1]
 	l := layout{largeBoards: last.Offset-first.Offset >= largeBoard*int64(len(starts)-1)}
-	if reading.NewReader().Guess(head[starts[1].Offset:]) >= 0 {
+	if reading.Guess(head[starts[1].Offset:]) >= 0 {
 		return l
 	}
 	before := starts[len(starts)-2]

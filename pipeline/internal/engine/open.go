@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/solver"
@@ -86,6 +87,9 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 		s.isSuspect = s.content.MayHoldBoards
 		s.closeFile()
 		return
+	case s.content.IsParquet, s.content.IsArray:
+		e.openTable(s, maxLoad)
+		return
 	}
 	rest := s.content.Reader()
 	if s.content.At == nil { // so that the checksum of a short stream is known before any row goes out
@@ -96,6 +100,11 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	}
 	e.detect(s, rest)
 	if s.verdict.Reading == nil || input.IsFatal(s.err) || e.spoilsRows(s.err) {
+		s.closeFile()
+		return
+	}
+
+	if s.isBinaryTable() { // JSON whose rows lie all over it, and which is held whole
 		s.closeFile()
 		return
 	}
@@ -119,6 +128,65 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 		t.size = math.MaxInt64
 	}
 	s.text = t
+}
+
+// isBinaryTable reports whether the source's boards are read by parts of a table, and not as text.
+func (s *source) isBinaryTable() bool {
+	r := s.verdict.Reading
+	return s.err == nil && r != nil && r.Table != nil && r.Table.Binary != nil
+}
+
+// openTable opens Parquet or an array. A file of at most maxLoad bytes is loaded and closed again.
+func (e *Engine) openTable(s *source, maxLoad int) {
+	content := s.content
+	at := content.At
+	isLoaded := content.Size <= int64(maxLoad)
+	if isLoaded {
+		s.head = growBytes(nil, int(content.Size))[:content.Size]
+		_, s.err = io.ReadFull(io.NewSectionReader(at, 0, content.Size), s.head)
+		at = bytes.NewReader(s.head)
+	}
+	text := s.describe()
+	switch {
+	case s.err != nil:
+	case content.IsArray:
+		text.Array, s.err = tabular.OpenArray(at, content.Size)
+	default:
+		text.Table, s.err = tabular.OpenParquet(at, content.Size)
+	}
+	if fault, ok := errors.AsType[*tabular.Error](s.err); ok && content.IsArray && fault.Code == tabular.Unsupported && !s.file.Named {
+		s.verdict, s.isSuspect, s.err = detect.Verdict{Fault: (*solver.Fault)(fault), IsOther: true}, true, nil
+	} else if s.err == nil {
+		s.verdict = e.detector.Detect(text)
+		s.takeVerdictsError()
+	}
+	if !s.isBinaryTable() {
+		s.head = s.head[:0] // it is no text for a reject
+	}
+	if isLoaded || !s.isBinaryTable() {
+		s.closeFile()
+	}
+}
+
+// takeVerdictsError makes a failure to sample a table the source's. Damage to a table that is read is met again in its turn.
+func (s *source) takeVerdictsError() {
+	if err := s.verdict.Err; err != nil && (s.verdict.Reading == nil || input.IsFatal(err)) {
+		s.err = cmp.Or(s.err, err)
+	}
+}
+
+// describe returns what is known of a source apart from its content.
+func (s *source) describe() detect.Text {
+	text := detect.Text{Path: s.file.Path, Name: s.file.Name, Named: s.file.Named}
+	for _, p := range input.Partitions(s.file.Name) {
+		if text.Partitions == nil {
+			text.Partitions = map[string]string{}
+		}
+		if !p.Null {
+			text.Partitions[p.Key] = p.Value
+		}
+	}
+	return text
 }
 
 // load reads on from rest until the head has that size or the text has ended.
@@ -148,7 +216,7 @@ func (s *source) wholeHead() []byte {
 
 // detect sets the verdict, from as much of the text as that takes.
 func (e *Engine) detect(s *source, rest io.Reader) {
-	text := detect.Text{Path: s.file.Path, Named: s.file.Named}
+	text := s.describe()
 	for size := detect.HeadSize; ; size = min(headGrowth*size, maxItem) {
 		s.load(rest, size)
 		if input.IsFatal(s.err) {
@@ -160,6 +228,7 @@ func (e *Engine) detect(s *source, rest io.Reader) {
 		s.verdict = e.detector.Detect(text)
 		s.sample = text.Head
 		if !s.verdict.Unsure || size == maxItem {
+			s.takeVerdictsError()
 			return
 		}
 	}

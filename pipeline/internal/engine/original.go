@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/internal/table"
-	"github.com/boardmill/boardmill/pipeline/internal/columnar"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -40,13 +40,6 @@ func TextColumn(name string) solver.Vector {
 	return solver.Vector{Column: solver.Column{Name: name, Type: solver.String, Nullable: true}}
 }
 
-func (o *Original) len() int {
-	if len(o.Text) == 0 {
-		return 0
-	}
-	return o.Text[0].Len()
-}
-
 // Truncate keeps the first n rows of the Text.
 func (o *Original) Truncate(n int) {
 	for i := range o.Text {
@@ -54,46 +47,24 @@ func (o *Original) Truncate(n int) {
 	}
 }
 
-func (o *Original) addNulls() {
-	for i := range o.Text {
-		o.Text[i].AddNull()
-	}
-}
-
-// textOriginal returns the empty columns of a table that is text.
-func textOriginal(names []string) (o Original) {
-	for _, name := range names {
-		o.Text = append(o.Text, TextColumn(strings.ToValidUTF8(name, "\uFFFD")))
-	}
-	return o
-}
-
 // emptied returns an empty Original that has the memory of o's leaves.
 func (o *Original) emptied() Original { return Original{Leaves: o.Leaves[:0]} }
 
-// copyTyped copies all columns of a typed table, which have that many rows.
-func (o *Original) copyTyped(from *columnar.Table, columns []columnar.Vector, count int, form Form) {
-	if form == KeepTypes && from.Schema != nil {
-		o.Schema = from.Schema
-		o.Leaves = slices.Grow(o.Leaves, len(columns))[:len(columns)]
-		for i := range columns {
-			columns[i].CopyTo(&o.Leaves[i])
-		}
-		return
+// add appends a batch that has all columns of a table. The table is nil if it is text.
+func (o *Original) add(_ *tabular.Table, names []string, b *tabular.Batch, form Form) {
+	for _, name := range names[len(o.Text):] {
+		o.Text = append(o.Text, TextColumn(strings.ToValidUTF8(name, "\uFFFD")))
 	}
-	style := columnar.Plain
-	if form == KeepJSON {
-		style = columnar.JSON
-	}
-	var value columnar.Vector
-	var text []byte
-	for _, rest := range columns {
-		column := TextColumn(rest.Name)
-		for range count {
-			rest.CutRow(&value)
-			text = value.AppendText(text[:0], style)
-			addText(&column, text, !value.IsNull())
+	for i, values := range b.Columns {
+		for _, v := range values {
+			if form == KeepJSON && v.Kind != tabular.Null {
+				o.scratch = v.AppendJSON(o.scratch[:0])
+				v = tabular.Value{Text: o.scratch, Kind: tabular.String}
+			}
+			addValue(&o.Text[i], v)
 		}
-		o.Text = append(o.Text, column)
+	}
+	if o.UnknownKey == "" {
+		o.UnknownKey = lines.Valid([]byte(b.UnknownKey), rejectText)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/lines"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -25,6 +26,8 @@ var errTooFar = errors.New("the item reaches too far")
 // A worker is one goroutine's scratch space.
 type worker struct {
 	window  window
+	batch   tabular.Batch
+	joined  values
 	solvers map[*solver.Variant]solver.Solver
 }
 
@@ -74,6 +77,8 @@ type parser struct {
 	reader  solver.Reader
 	values  *valueSolver
 	block   block
+	// table is set in place of reader and values if the text is a table.
+	table *tableSolver
 
 	// inEvent says that the item that is being read is the last event.
 	inEvent bool
@@ -92,9 +97,14 @@ type block struct {
 
 // newParser returns a parser that reads from the worker's window and adds its boards to rows.
 func (t *task) newParser(w *worker, reading *detect.Reading, rows *Rows) *parser {
-	reader := reading.NewReader()
-	p := &parser{task: t, window: &w.window, reading: reading, reader: reader, values: t.newValueSolver(w, reader, rows)}
+	p := &parser{task: t, window: &w.window, reading: reading}
 	p.rows = rows
+	if reading.Table != nil {
+		p.table = t.newTableSolver(w, reading, &p.parsed)
+	} else {
+		p.reader = reading.NewReader()
+		p.values = t.newValueSolver(w, p.reader, rows)
+	}
 	return p
 }
 
@@ -113,6 +123,9 @@ func (p *parser) parse(from, to int64) (*parsed, error) {
 }
 
 func (p *parser) read(to int64, stopsIfFull bool) error {
+	if p.table != nil {
+		return p.readRecords(to)
+	}
 	continues := false // the last item is too large to hold, and more of it follows
 	for items := 0; continues || p.end < to && !(stopsIfFull && p.task.isFull()); items++ {
 		if items%itemsPerCheck == 0 && p.task.ctx.Err() != nil {

@@ -60,6 +60,8 @@ func (p *planner) plan(s *source) error {
 		return s.err
 	case s.text != nil:
 		return p.planText(s)
+	case s.isBinaryTable():
+		return p.planTable(s)
 	case s.members != nil:
 		err = p.endArchive(s)
 	case s.spans[0].From == Cursor{}: // otherwise the file's first span has told why it is not read
@@ -76,15 +78,21 @@ func (p *planner) plan(s *source) error {
 	return nil
 }
 
+// checkPuzzle is the first step for a source that holds boards.
+func (p *planner) checkPuzzle(s *source) error {
+	s.noteRows()
+	if check := p.config.CheckPuzzle; check != nil {
+		return check(s.verdict.Reading.Puzzle)
+	}
+	return nil
+}
+
 // planText cuts the spans of a text into chunks. Each span gets at least one, which may be empty.
 func (p *planner) planText(s *source) error {
 	t := s.text
-	if check := p.config.CheckPuzzle; check != nil {
-		if err := check(t.reading.Puzzle); err != nil {
-			return err
-		}
+	if err := p.checkPuzzle(s); err != nil {
+		return err
 	}
-	s.noteRows()
 	t.cursor = s.spans[0].From
 	t.confirmed.Store(t.cursor.Offset)
 	size := t.size

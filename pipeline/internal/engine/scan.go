@@ -77,6 +77,7 @@ func (e *Engine) NewScanner(ctx context.Context, f input.File) (*Scanner, error)
 	defer src.closeFile()
 	return s, pool.Catch(func() error {
 		s.engine.open(ctx, src, 0)
+		s.isTable = src.isBinaryTable()
 		if input.IsFatal(src.err) {
 			return src.err
 		}
@@ -177,7 +178,7 @@ func (s *Scanner) startWithin(ctx context.Context, from, to, lines int64) (c Cur
 			return err
 		}
 		linesBefore := func(at int) int64 { return lines - int64(bytes.Count(text[at:], newline)) }
-		at, _ := guessStart(s.reading.NewReader(), s.stride, text, from, linesBefore(0))
+		at, _ := guessStart(s.reading, s.stride, text, from, linesBefore(0))
 		c = Cursor{Offset: from + int64(at), Lines: linesBefore(at)}
 		found = at < len(text)
 		return nil

@@ -17,7 +17,7 @@ func (s *source) noteDamage() {
 // isSkipped reports whether a file holds no boards and gives no reject. Folders and archives have
 // such files, but one that the user named was meant to be read.
 func (s *source) isSkipped() bool {
-	return s.verdict.Fault != nil && s.verdict.Fault.Code == solver.NoBoards && !s.file.Named
+	return s.verdict.Fault != nil && (s.verdict.Fault.Code == solver.NoBoards || s.verdict.IsOther) && !s.file.Named
 }
 
 // An unreadFile is the chunk of a file that is skipped, rejected whole, or empty.

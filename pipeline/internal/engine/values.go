@@ -101,17 +101,23 @@ func (s *valueSolver) solve(v *values, from int) (int, *solver.Fault) {
 			i += taken
 			continue
 		}
-		item := s.reader.Parse(v.at(i))
-		if item.Fault == nil {
-			item.Fault = s.rows.Variant.Check(item.Board)
+		if fault := s.solveItem(s.reader.Parse(v.at(i)), i); fault != nil {
+			return i, fault
 		}
-		if item.Fault != nil {
-			return i, item.Fault
-		}
-		s.addBoard(item.Board, item.Assumed, int64(i))
 		i++
 	}
 	return v.len(), nil
+}
+
+// solveItem adds the row of a parsed value with that index, or returns its fault.
+func (s *valueSolver) solveItem(item solver.Item, index int) *solver.Fault {
+	if item.Fault == nil {
+		item.Fault = s.rows.Variant.Check(item.Board)
+	}
+	if item.Fault == nil {
+		s.addBoard(item.Board, item.Assumed, int64(index))
+	}
+	return item.Fault
 }
 
 // addBoard adds the row of a board. The assumption is what was assumed of its cells, or empty.

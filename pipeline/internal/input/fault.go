@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -43,6 +44,9 @@ func IsCutOff(err error) bool {
 func FaultOf(err error) *solver.Fault {
 	if fault, ok := errors.AsType[*solver.Fault](err); ok {
 		return fault
+	}
+	if fault, ok := errors.AsType[*tabular.Error](err); ok {
+		return (*solver.Fault)(fault)
 	}
 	const doubt = "so none of its boards can be trusted (--salvage keeps them)"
 	switch {

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/boardmill/boardmill/pipeline/internal/columnar"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -25,14 +24,12 @@ type Content struct {
 	Size    int64 // of At
 	Stream  io.Reader
 	Members iter.Seq2[File, error] // nothing follows an error
-	// Tables holds the ways to read a file of typed columns, the likeliest first. At and Stream are then not to be used.
-	Tables []*columnar.Table
+	// IsParquet and IsArray tell that At is no text, but a table in Parquet or a NumPy array.
+	IsParquet, IsArray bool
 	// Skip, if not empty, says what a file is that is not read, though nothing is wrong with it.
 	Skip string
 	// MayHoldBoards tells that the user should hear of Skip.
 	MayHoldBoards bool
-	// Puzzle is the name of the puzzle, if the file states one.
-	Puzzle string
 	// Layers names the compressions and containers that were taken off, the outermost first.
 	Layers []string
 	// Charset is that of the stored text, or empty for UTF-8.
@@ -107,10 +104,9 @@ func (c *Content) unwrap(ctx context.Context, f File) error {
 		switch kind {
 		case gzipped, zstandard, bzipped, xzipped:
 			err = c.decompress(kind)
-		case parquetFile:
-			return c.openParquet()
-		case arrayFile:
-			return c.openArray(f)
+		case parquetFile, arrayFile:
+			c.IsParquet, c.IsArray = kind == parquetFile, kind == arrayFile
+			return c.spool(ctx, f.Name, maxSpool)
 		case zipFile:
 			if err := c.spool(ctx, f.Name, maxSpool); err != nil {
 				return err

@@ -22,14 +22,14 @@ func (f File) IsNamedPart() bool {
 func (c *Content) skipResult(f File) (err error) {
 	var isResult bool
 	switch {
-	case f.Named, f.IsNamedPart(), c.Members != nil, c.Skip != "":
-	case c.Tables == nil:
+	case f.Named, f.IsNamedPart(), c.Members != nil, c.Skip != "", c.IsArray:
+	case !c.IsParquet:
 		isResult = table.StartsResult(c.firstLine(), f.Filter.Puzzles)
-	case c.Layers[len(c.Layers)-1] == string(parquetFile):
+	default:
 		isResult, err = table.IsResult(io.NewSectionReader(c.At, 0, c.Size), f.Filter.Puzzles)
 	}
 	if isResult {
-		c.Tables, c.Skip = nil, "a result of boardmill, which is read only if it is named"
+		c.Skip = "a result of boardmill, which is read only if it is named"
 	}
 	return err
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"slices"
 	"unicode"
-
-	"github.com/boardmill/boardmill/pipeline/internal/columnar/npy"
 )
 
 // SniffSize is how much of its start tells what a file is.
@@ -46,7 +44,7 @@ var signatures = []struct {
 	{0, zipEntryMagic, zipFile},
 	{0, "PK\x05\x06", zipFile},
 	{0, "PAR1\x15", parquetFile},
-	{0, npy.Magic, arrayFile},
+	{0, "\x93NUMPY", arrayFile},
 	{0, "\xff\xfe\x00\x00", utf32Text},
 	{0, "\x00\x00\xfe\xff", utf32Text},
 	{0, "\xff\xfe", utf16LE},

@@ -15,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -35,6 +36,36 @@ type zipHeader struct {
 
 var errNoDirectory = solver.Faultf(DamagedFile,
 	"a zip archive that is cut off, or whose directory is damaged; expected a whole one ('zip -FF' recovers the members that are left)")
+
+// openZip opens the zip archive in At. If it is a workbook, its only sheet is the text, or its several sheets are the members.
+func (c *Content) openZip(f File, start []byte) error {
+	if !tabular.MayBeWorkbook(start) {
+		c.Members = c.zipMembers(f)
+		return nil
+	}
+	sheets, err := tabular.ReadWorkbook(c.At, c.Size)
+	if errors.Is(err, tabular.ErrNoWorkbook) {
+		c.Members = c.zipMembers(f)
+		return nil
+	}
+	c.Layers[len(c.Layers)-1] = "xlsx"
+	if err != nil {
+		return err
+	}
+	if len(sheets) == 1 {
+		c.setStream(bytes.NewReader(sheets[0].CSV))
+		return nil
+	}
+	c.Members = func(yield func(File, error) bool) {
+		for _, sheet := range sheets {
+			open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(sheet.CSV)), nil }
+			if !yield(member(f, sheet.Name, -1, open), nil) {
+				return
+			}
+		}
+	}
+	return nil
+}
 
 // zipMembers yields the members of the zip archive in At. They can be read in parallel.
 func (c *Content) zipMembers(archive File) iter.Seq2[File, error] {

@@ -64,7 +64,7 @@ func New(settings Settings) (_ *Setup, err error) {
 	}
 	err = errors.Join(
 		checkVariant(candidates, o.Variant), checkOptions(candidates, o.PuzzleOptions), checkCells(candidates, o.Cells),
-		checkKeep(o.Keep), s.Filter().Check(),
+		checkKeep(o.Keep), checkPlanes(o.Planes), s.Filter().Check(),
 	)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func New(settings Settings) (_ *Setup, err error) {
 	s.Engine = engine.New(engine.Config{
 		Settings: detect.Settings{
 			Puzzles: s.Puzzles, Stated: s.Stated, Options: o.PuzzleOptions, Cells: o.Cells,
-			Columns: detect.Columns{Board: o.Column, Keep: o.Keep},
+			Columns: detect.Columns{Board: o.Column, Keep: o.Keep, Planes: o.Planes},
 		},
 		Variant: o.Variant, KeepBoards: o.WithBoard, KeepAll: output.KeepForm(s.Format, o.KeepAll),
 		Strict: s.Strict, Salvage: o.Salvage, Workers: s.Workers, OnRows: s.OnRows,
@@ -138,6 +138,13 @@ func checkOptions(puzzles solver.Registry, options solver.Options) error {
 		if !known {
 			return fmt.Errorf("the option %q does not apply to %s", name, puzzles[0].Name)
 		}
+	}
+	return nil
+}
+
+func checkPlanes(planes []int) error {
+	if planes != nil && (len(planes) != 2 || planes[0] == planes[1] || slices.Min(planes) < 0) {
+		return fmt.Errorf("the planes %v; expected two different numbers from 0, of the first and the second player", planes)
 	}
 	return nil
 }

@@ -1,0 +1,272 @@
+package detect
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/boardmill/boardmill/internal/tabular"
+)
+
+// This file finds a table's columns by their names.
+
+// fewestCells is the size of the smallest board that is looked for in a column per cell. Four flags are no board.
+const fewestCells = 9
+
+// A place is a column, or a path into its values.
+type place struct {
+	column int // -1 if the table has none
+	path   string
+}
+
+var nowhere = place{column: -1}
+
+// nameOf returns the name by which --column finds a place.
+func (t *sampledTable) nameOf(p place) string {
+	if t.names == nil || t.names[p.column] == "" || tabular.Find(t.names, t.names[p.column]) != p.column {
+		return strconv.Itoa(p.column + 1)
+	}
+	return strings.TrimSuffix(t.names[p.column]+"."+p.path, ".")
+}
+
+// describe returns what --column calls the places of a board.
+func (t *sampledTable) describe(board []place) string {
+	if len(board) == 1 {
+		return t.nameOf(board[0])
+	}
+	return t.nameOf(board[0]) + ".." + t.nameOf(board[len(board)-1])
+}
+
+// find returns the place with a name, a path or a number from 1. A struct's field is also found by its own name, if no column has that.
+func (t *sampledTable) find(name string) place {
+	seen := t.names[:len(t.names)-t.unseen]
+	if column, path := tabular.FindPath(seen, name); column >= 0 {
+		return place{column, path}
+	}
+	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= t.width {
+		return place{column: n - 1}
+	}
+	if column := slices.IndexFunc(seen, func(full string) bool { return strings.HasSuffix(full, "."+name) }); column >= 0 {
+		return place{column: column}
+	}
+	return place{column: tabular.Find(t.names, name)}
+}
+
+// findBoard is find for --column, which may also be "FIRST..LAST". It returns nil if the table lacks a column.
+func (t *sampledTable) findBoard(name string) []place {
+	from, to, isRange := strings.Cut(name, "..")
+	if p := t.find(name); p.column >= 0 && p.column < t.width-t.unseen && (!isRange || p.path == "") {
+		return []place{p}
+	}
+	first, last := tabular.Find(t.names, from), tabular.Find(t.names, to)
+	if first >= 0 && last >= 0 && stemOf(from) == stemOf(to) {
+		// The names between the two may stand anywhere, as when they were sorted as text.
+		var cells []int
+		for i, name := range t.names {
+			if stemOf(name) == stemOf(from) && compareNames(t.names[first], name) <= 0 && compareNames(name, t.names[last]) <= 0 {
+				cells = append(cells, i)
+			}
+		}
+		if isSquare(len(cells)) {
+			return t.inNaturalOrder(cells)
+		}
+	}
+	if first < 0 || last < 0 {
+		first, last = numberOrPlace(t, from), numberOrPlace(t, to)
+	}
+	if first < 0 || last <= first {
+		return nil
+	}
+	return placesOf(span(first, last+1))
+}
+
+// numberOrPlace returns the column of a number from 1, even if a column has that number as its name.
+func numberOrPlace(t *sampledTable, name string) int {
+	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= t.width {
+		return n - 1
+	}
+	return tabular.Find(t.names, name)
+}
+
+func span(from, to int) []int {
+	columns := make([]int, to-from)
+	for i := range columns {
+		columns[i] = from + i
+	}
+	return columns
+}
+
+func placesOf(columns []int) []place {
+	places := make([]place, len(columns))
+	for i, column := range columns {
+		places[i].column = column
+	}
+	return places
+}
+
+func sideOf(cells int) int { return int(math.Sqrt(float64(cells))) }
+
+func isSquare(cells int) bool { return cells >= fewestCells && sideOf(cells)*sideOf(cells) == cells }
+
+var (
+	digits     = regexp.MustCompile(`\d+`)
+	coordinate = regexp.MustCompile(`^[a-zA-Z]\d+$`)
+)
+
+// stemOf returns what the names of a series share: "c#" for c0 and c48, and "r#c#" for r0c0. A name without digits is its own stem.
+// All names of one letter and a number, such as a1 and s19, have one stem.
+func stemOf(name string) string {
+	if coordinate.MatchString(name) {
+		return "a#"
+	}
+	return strings.ToLower(digits.ReplaceAllLiteralString(name, "#"))
+}
+
+// compareNames orders names as a person does, with c2 before c10.
+func compareNames(a, b string) int { return cmp.Compare(sortKey(a), sortKey(b)) }
+
+func sortKey(name string) string {
+	const longestNumber = 9
+	pad := func(number string) string { return strings.Repeat("0", max(longestNumber-len(number), 0)) + number }
+	return strings.ToLower(digits.ReplaceAllStringFunc(name, pad))
+}
+
+// inNaturalOrder sorts the columns of a square board by their names. Those that already run along
+// the board's rows, as a1, b1, c1, a2 do, stay as they are, since sorting would turn the board over.
+func (t *sampledTable) inNaturalOrder(columns []int) []place {
+	side := sideOf(len(columns))
+	keys := make(map[int]string, len(columns))
+	runsAlongRows := true
+	split := func(i int) (prefix, number string) {
+		name := t.names[columns[i]]
+		prefix = strings.TrimRight(name, "0123456789")
+		return prefix, name[len(prefix):]
+	}
+	for i, column := range columns {
+		keys[column] = sortKey(t.names[column])
+		prefix, number := split(i)
+		prefixAbove, _ := split(i % side)
+		_, numberBefore := split(i - i%side)
+		runsAlongRows = runsAlongRows && prefix == prefixAbove && number == numberBefore
+	}
+	if !runsAlongRows {
+		slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	}
+	return placesOf(columns)
+}
+
+// otherNames are words that tables use for columns that are no cells.
+var otherNames = []string{
+	"", "id", "index", "no", "#", "class", "label", "target", "y", "winner", "result", "valid", "turn", "player", "move", "size",
+}
+
+// cellGroups returns the groups of columns that look like the cells of a board, however many they are:
+// each series of names or, in a table without one, each run of such columns.
+func (t *sampledTable) cellGroups(isCell func(text []byte) bool) (groups [][]int, isSeries bool) {
+	if t.width < fewestCells {
+		return nil, false
+	}
+	var run []int
+	series := map[string][]int{}
+	var stems []string
+	for column := range t.width + 1 {
+		if column == t.width || !t.holdsCells(column, isCell) {
+			if run = t.withoutMargins(run); len(run) >= fewestCells {
+				groups = append(groups, run)
+			}
+			run = nil
+			continue
+		}
+		run = append(run, column)
+		if t.names != nil && t.names[column] != "" {
+			stem := t.stem(column)
+			if series[stem] = append(series[stem], column); len(series[stem]) == fewestCells {
+				stems = append(stems, stem)
+			}
+		}
+	}
+	if stems == nil {
+		return groups, false
+	}
+	groups = nil
+	for _, stem := range stems {
+		groups = append(groups, series[stem])
+	}
+	return groups, true
+}
+
+// stem is stemOf a column's name, which is worked out once.
+func (t *sampledTable) stem(column int) string {
+	if t.stems == nil {
+		t.stems = make([]string, t.width)
+	}
+	if t.stems[column] == "" {
+		t.stems[column] = stemOf(t.names[column])
+	}
+	return t.stems[column]
+}
+
+// holdsCells reports whether at least half of a column's values are empty or cells.
+func (t *sampledTable) holdsCells(column int, isCell func([]byte) bool) bool {
+	values := t.all().Columns[column]
+	others := 0
+	for _, v := range values {
+		if len(v.Text) > 0 && !isCell(v.Text) {
+			if others++; 2*others > len(values) {
+				return false
+			}
+		}
+	}
+	lacksName := t.names == nil || column == 0 && t.dialect != nil && len(t.dialect.Header) == t.width-1
+	return column < t.width-t.unseen && (lacksName || !slices.Contains(otherNames, strings.ToLower(t.names[column])))
+}
+
+// withoutMargins drops the empty columns that a spreadsheet leaves around a table without a header.
+func (t *sampledTable) withoutMargins(run []int) []int {
+	isEmpty := func(column int) bool {
+		return !slices.ContainsFunc(t.all().Columns[column], func(v tabular.Value) bool { return len(v.Text) > 0 })
+	}
+	if t.names != nil || isSquare(len(run)) {
+		return run
+	}
+	for len(run) > 0 && isEmpty(run[0]) {
+		run = run[1:]
+	}
+	for len(run) > 0 && isEmpty(run[len(run)-1]) {
+		run = run[:len(run)-1]
+	}
+	return run
+}
+
+// valuePlaces returns each column, and the paths into the objects of its first value. With inLists, also those through lists of objects.
+func (t *sampledTable) valuePlaces(inLists bool) (places []place) {
+	const deepest = 4
+	var add func(p place, v tabular.Value, depth int)
+	add = func(p place, v tabular.Value, depth int) {
+		if v.Kind != tabular.Nested || v.Text[0] == '[' {
+			places = append(places, p)
+		}
+		if v.Kind != tabular.Nested || depth == deepest || v.Text[0] == '[' && !inLists {
+			return
+		}
+		for key, item := range v.Items() {
+			if key == nil && (item.Kind != tabular.Nested || item.Text[0] != '{') {
+				return
+			}
+			if key == nil {
+				add(p, item, depth)
+				return
+			}
+			add(place{p.column, strings.TrimPrefix(p.path+"."+string(key), ".")}, item, depth+1)
+		}
+	}
+	for column, values := range t.all().Columns {
+		if i := slices.IndexFunc(values, func(v tabular.Value) bool { return len(v.Text) > 0 }); i >= 0 {
+			add(place{column: column}, values[i], 0)
+		}
+	}
+	return places
+}
