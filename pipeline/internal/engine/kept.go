@@ -11,14 +11,14 @@ import (
 )
 
 // addValue adds a user's value to a column of strings.
-func addValue(to *solver.Vector, value tabular.Value) {
-	switch value.Kind {
+func addValue(to *solver.Vector, v tabular.Value) {
+	switch v.Kind {
 	case tabular.Null:
 		to.AddNull()
 	case tabular.Bytes:
-		to.AddString(hex.AppendEncode(nil, value.Text))
+		to.AddString(hex.AppendEncode(nil, v.Text))
 	default:
-		to.AddString(tabular.UTF8(value.Text))
+		to.AddString(tabular.UTF8(v.Text))
 	}
 }
 

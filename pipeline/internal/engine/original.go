@@ -5,6 +5,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/internal/tabular"
+	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -18,6 +19,11 @@ const (
 	KeepJSON         // each value as JSON
 	KeepTypes        // a Parquet file's columns as they are, and any others as plain text
 )
+
+// isExact reports whether a table's columns are kept as they are stored.
+func (f Form) isExact(t *detect.Table) bool {
+	return f == KeepTypes && t.Binary != nil && t.Binary.Schema != nil
+}
 
 // An Original holds the user's own columns of some Rows, which are then all of one source. It has a
 // row for each record, solved or rejected.
@@ -50,26 +56,25 @@ func (o *Original) Truncate(n int) {
 // emptied returns an empty Original that has the memory of o's leaves.
 func (o *Original) emptied() Original { return Original{Leaves: o.Leaves[:0]} }
 
-// start gives an empty Original the columns of a table, which have those names. The schema is nil but for Parquet.
-func (o *Original) start(schema *tabular.Schema, names []string, form Form) {
-	if form == KeepTypes && schema != nil {
-		o.Schema = schema
-		o.Leaves = slices.Grow(o.Leaves, len(schema.Leaves))[:len(schema.Leaves)]
+// start gives an empty Original the columns of a table.
+func (o *Original) start(t *detect.Table, form Form) {
+	if form.isExact(t) {
+		o.Schema = t.Binary.Schema
+		o.Leaves = slices.Grow(o.Leaves, len(o.Schema.Leaves))[:len(o.Schema.Leaves)]
 		for i, old := range o.Leaves {
 			o.Leaves[i] = tabular.Leaf{Repetitions: old.Repetitions[:0], Definitions: old.Definitions[:0], Values: old.Values[:0]}
 		}
 		return
 	}
-	for _, name := range names {
+	for _, name := range t.Names {
 		o.Text = append(o.Text, TextColumn(string(tabular.UTF8([]byte(name)))))
 	}
 }
 
-// add appends the rows of a batch. That has its Leaves if there is a schema and the
-// form is KeepTypes, and otherwise starts with the columns of those names.
-func (o *Original) add(schema *tabular.Schema, names []string, b *tabular.Batch, form Form) {
+// add appends the rows of a table's batch. That has its Leaves if the form is exact, and otherwise all columns.
+func (o *Original) add(t *detect.Table, b *tabular.Batch, form Form) {
 	if o.Schema == nil && o.Text == nil {
-		o.start(schema, names, form)
+		o.start(t, form)
 	}
 	for i := range o.Leaves {
 		to, from := &o.Leaves[i], &b.Leaves[i]
