@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/boardmill/boardmill/internal/puzzletest"
-	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline/internal/detect"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/packtest"
@@ -75,7 +75,7 @@ func drawText(t *rapid.T, p *solver.Puzzle) []byte {
 			case "csv":
 				text = fmt.Appendf(text, "%d,\"%s\"\n", i, board)
 			case "jsonl":
-				text = fmt.Appendf(text, "{\"board\":%s}\n", table.AppendJSON(nil, board))
+				text = fmt.Appendf(text, "{\"board\":%s}\n", tabular.AppendQuoted(nil, board))
 			}
 		}
 		if form == "text" {
