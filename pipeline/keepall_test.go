@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -98,5 +100,54 @@ func TestKeepAllLosesNoColumn(t *testing.T) {
 		if _, err := pipeline.Run(t.Context(), job); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: the error %v; expected %q", name, err, c.want)
 		}
+	}
+}
+
+func TestKeepAllOfATableWithoutRows(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, parquet.WriteFile("none.parquet", []ownRow{}), os.WriteFile("none.csv", []byte("id,board\n"), 0o666),
+		os.WriteFile("one.csv", []byte("board\n1/1\n"), 0o666))
+	const results = "source,record,line,size,open_squares,bishops,reject"
+	for _, c := range []struct{ paths, puzzle, want string }{
+		{"none.parquet", "", "board,Size,tags,meta.seen,source,record,line,reject"},
+		{"none.csv", "", "id,board,source,record,line,reject"},
+		{"none.csv none.parquet", "bishop", "id,board," + results},
+		{"none.csv one.csv none.parquet", "bishop", "board," + results + " 1/1,one.csv,1,2,1,1,1,"},
+	} {
+		job := pipeline.Job{Input: pipeline.Input{Paths: strings.Fields(c.paths), Puzzle: c.puzzle}, Format: "csv", KeepAll: true}
+		if got := printed(t, job); got != c.want {
+			t.Errorf("%s gives %s; expected %s", c.paths, got, c.want)
+		}
+	}
+}
+
+func TestKeepAllKeepsWhatPandasStoresOutsideTheValues(t *testing.T) {
+	typedFolder, err := filepath.Abs("testdata/typed")
+	must(t, err)
+	t.Chdir(t.TempDir())
+	// A frame with the index RangeIndex(10, 4, -2, name="game"), ordered categories and durations in seconds.
+	frame := filepath.Join(typedFolder, "frame-s.parquet")
+	printed(t, pipeline.Job{Input: pipeline.Input{Paths: []string{frame, frame}}, Output: "out.parquet", KeepAll: true})
+	must(t, table.Read("out.parquet", func(out *tabular.Table) error {
+		want := []tabular.Field{
+			{Name: "board", Type: "string"},
+			{Name: "level", Type: `category<string with codes of int8, ordered as ["easy" "mid" "hard" "expert"]>`},
+			{Name: "took", Type: "duration[s]"},
+			{Name: "game", Type: "int64"},
+		}
+		if diff := cmp.Diff(want, out.Schema.Fields[:len(want)]); diff != "" {
+			t.Error(diff)
+		}
+		return nil
+	}))
+	got := printed(t, pipeline.Job{Input: pipeline.Input{Paths: []string{"out.parquet"}, Keep: []string{"level", "took", "game"}}, Format: "csv"})
+	if !strings.Contains(got, ",hard,1s,10 ") || !strings.HasSuffix(got, ",mid,3s,6") {
+		t.Errorf("the values have become %s", got)
+	}
+
+	paths := []string{frame, filepath.Join(typedFolder, "frame-ns.parquet")}
+	_, err = pipeline.Run(t.Context(), pipeline.Job{Input: pipeline.Input{Puzzles: all.Puzzles(), Paths: paths}, Output: "two.parquet", KeepAll: true})
+	if want := `the column "took" of type duration[ns]; expected duration[s]`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("the error %v; expected %s", err, want)
 	}
 }

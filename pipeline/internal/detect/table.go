@@ -305,6 +305,18 @@ func (s *Settings) decideNamed(trials []*trial) Verdict {
 	return s.take(fitting[0])
 }
 
+// Rowless returns the columns of a table that has a column for boards but no rows, and nil for any other file.
+func (v *Verdict) Rowless() *Table {
+	t := v.taken
+	if t == nil && len(v.trials) > 0 {
+		t = v.trials[0]
+	}
+	if v.Fault != nil || t == nil || t.table == nil || t.rows.Rows > 0 || t.table.all().Rows > 0 {
+		return nil
+	}
+	return &Table{Binary: t.table.binary, Names: t.table.names}
+}
+
 // noColumn is the verdict on a table that no reading fits. It is a table of something else, unless it has damaged boards.
 func (s *Settings) noColumn(text *Text, trials []*trial, isNamed bool) Verdict {
 	const longestList = 200

@@ -97,3 +97,35 @@ func (o *Original) add(t *detect.Table, b *tabular.Batch, form Form) {
 		o.UnknownKey = lines.Quote([]byte(b.UnknownKey))
 	}
 }
+
+// planRowless lets the consumer know the columns of a table without rows, if all columns are kept.
+func (p *planner) planRowless(s *source) error {
+	if p.config.KeepAll == KeepNothing || s.err != nil || s.spans[0].From != (Cursor{}) {
+		return nil
+	}
+	table := s.verdict.Rowless()
+	if table == nil {
+		return nil
+	}
+	c := &rowlessChunk{name: s.file.Name, table: table}
+	if s.verdict.Reading != nil {
+		c.puzzle = s.verdict.Reading.Puzzle
+	}
+	return p.add(c, 0)
+}
+
+type rowlessChunk struct {
+	name   string
+	table  *detect.Table
+	puzzle *solver.Puzzle // nil unless the user or the file names one
+}
+
+func (*rowlessChunk) work(*task, *worker) error { return nil }
+
+func (c *rowlessChunk) sequence(t *task, _ *worker) (rest chunk, err error) {
+	rows := t.newRows(c.puzzle)
+	rows.original.start(c.table, t.config.KeepAll)
+	rows.original.EmptySource = c.name
+	t.emit(rows)
+	return nil, nil
+}

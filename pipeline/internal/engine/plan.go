@@ -54,8 +54,10 @@ func (p *planner) planAll(spans []Span) error {
 
 // plan makes the tasks of an opened source.
 func (p *planner) plan(s *source) error {
-	var err error
+	err := p.planRowless(s)
 	switch {
+	case err != nil:
+		return err
 	case input.IsFatal(s.err):
 		return s.err
 	case s.text != nil:
