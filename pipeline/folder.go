@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/folder"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
@@ -34,15 +34,9 @@ func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if job.Force && !job.Append && areEmpty(ctx, files) {
-		// A command before a pipe may have failed, or a disk may not be mounted.
-		if _, err := store.Get(ctx, out, schema.Manifest); !errors.Is(err, fs.ErrNotExist) {
-			return Summary{Unwritten: true}, err
-		}
-	}
 	folderJob := folder.Job{
 		Setup: r.Setup, Files: files, PieceSize: job.PieceSize, Force: job.Force, Append: job.Append, Shard: folder.Shard(job.Shard),
-		OnWarning: job.OnWarning, OnProgress: job.OnProgress,
+		HasBoards: r.hasBoards, OnWarning: job.OnWarning, OnProgress: job.OnProgress,
 	}
 	for _, path := range job.Paths {
 		folderJob.Paths = append(folderJob.Paths, filepath.ToSlash(path))
@@ -52,6 +46,9 @@ func (r *runner) toFolder(ctx context.Context, job *Job) (Summary, error) {
 		outcome, err = folder.Submit(ctx, out, folderJob, job.Cluster)
 	} else {
 		outcome, err = folder.Run(ctx, out, folderJob)
+	}
+	if errors.Is(err, folder.ErrNoBoards) {
+		return Summary{Unwritten: true}, nil
 	}
 	if err != nil {
 		return Summary{}, err
@@ -97,12 +94,25 @@ func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []
 	return store.Local(path), files, err
 }
 
-// areEmpty reports whether no file has a single byte. It waits for the first one of a stream, and leaves it to be read.
-func areEmpty(ctx context.Context, files []input.File) bool {
+// hasBoards reports whether any file would be read. A stream can be read only once, so any that is not empty counts.
+func (r *runner) hasBoards(ctx context.Context, files []input.File) (bool, error) {
+	var stored []input.File
 	for i := range files {
-		if files[i].Size > 0 || files[i].Size < 0 && !files[i].AwaitEnd(ctx) {
-			return false
+		if file := &files[i]; file.Stamp != "" || file.Size > 0 {
+			stored = append(stored, file.Watch(func(int) {}))
+		} else if file.Open != nil && !file.AwaitEnd(ctx) {
+			return true, nil
 		}
 	}
-	return true
+	errFound := errors.New("boards are found") // ends the search
+	err := r.Engine.Inspect(ctx, stored, func(found engine.Finding) error {
+		if inspectionOf(found).Status == "read" {
+			return errFound
+		}
+		return nil
+	})
+	if errors.Is(err, errFound) {
+		return true, nil
+	}
+	return false, err
 }

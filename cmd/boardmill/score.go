@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -108,27 +109,36 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 		err = fmt.Errorf("-o %s; expected a name that ends in .parquet, .csv or .jsonl", f.output)
 	default:
 		f.job.Format = format
-		if err = f.checkOutput(cmd.Context()); err == nil {
-			err = store.Write(cmd.Context(), f.output, run)
+		var content table.Content
+		if content, err = f.checkOutput(cmd.Context()); err != nil {
+			return nil, err
 		}
+		err = store.Write(cmd.Context(), f.output, func(rows io.Writer) error {
+			if err := run(rows); err != nil || content == table.Nothing {
+				return err
+			}
+			if !slices.ContainsFunc(summary.Scores, func(s score.Score) bool { return s.Replies > 0 }) {
+				return fmt.Errorf("no reply could be graded; expected at least one, so %s stays as it was", f.output)
+			}
+			return nil
+		})
 	}
 	return summary, err
 }
 
-// checkOutput lets the rows replace nothing that is read, and without --force only an earlier result.
-func (f *scoreFlags) checkOutput(ctx context.Context) error {
+// checkOutput returns what the rows would replace. That may be nothing that is read, and without --force only an earlier result.
+func (f *scoreFlags) checkOutput(ctx context.Context) (content table.Content, err error) {
 	if err := cli.CheckNotRead(f.output, f.job.Paths[0], f.job.Dataset); err != nil {
-		return err
+		return content, err
 	}
 	file, err := store.Resolve(ctx, f.output)
 	if err != nil {
-		return err
+		return content, err
 	}
-	content, err := table.ContentOf(ctx, file, f.job.Puzzles)
-	if err != nil {
-		return err
+	if content, err = table.ContentOf(ctx, file, f.job.Puzzles); err != nil {
+		return content, err
 	}
-	return content.CheckReplace(f.output, f.force)
+	return content, content.CheckReplace(f.output, f.force)
 }
 
 func (f *scoreFlags) print(cmd *cobra.Command, summary *score.Summary) error {

@@ -69,9 +69,9 @@ func TestManyPiecesStayWithinTemporalsLimits(t *testing.T) {
 		maxPending, maxEvents, maxBytes  = 2000, 51_200, 50 << 20
 		eventsPerActivity, bytesPerEvent = 6, 300 // with a workflow task of its own; without payloads
 	)
-	pieces := 100_000
+	pieces := 3 * tasksPerRun // every run after the second is like the second
 	if os.Getenv("BOARDMILL_TEST_CLUSTER") == "" {
-		pieces = tasksPerRun // the full size takes most of a minute; scripts/check-cluster runs it
+		pieces = tasksPerRun // the full size takes some seconds; scripts/check-cluster runs it
 	}
 	order := folder.Order{Folder: strings.Repeat("f", 1024), Dir: strings.Repeat("d", 1024), Tasks: []int{0, 1200, 1, pieces, 1}}
 	var stages [5]atomic.Int64

@@ -3,12 +3,10 @@ package folder
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/remedy"
-	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 )
 
@@ -114,7 +112,7 @@ func (f *Folder) match(earlier []Input) []formerInput {
 func (f *Folder) findRows(ctx context.Context, earlier *plan, former []formerInput) error {
 	withBoards := map[string]bool{}
 	for name := range f.stored {
-		if table := path.Dir(name); table != schema.RejectsTable && table+"/" != schema.WorkFolder {
+		if isBoardsPart(name) {
 			withBoards[pieceOf(name)] = true
 		}
 	}
@@ -161,7 +159,7 @@ func (f *Folder) allowRemoval(gone []string) error {
 		return remedy.With(remedy.Append, fmt.Errorf("the folder %s holds %s, which this run does not read; "+
 			"expected to be told what becomes of them", f.store.Path(""), what))
 	}
-	f.warn("removing %s", what)
+	f.removing = what
 	return nil
 }
 

@@ -51,6 +51,11 @@ func (f *Folder) has(name string) bool {
 	return exists
 }
 
+// isBoardsPart reports whether one of boardmill's files is a part of a puzzle's table.
+func isBoardsPart(name string) bool {
+	return schema.IsPart(name) && path.Dir(name) != schema.RejectsTable
+}
+
 // hasPieces reports whether any part or receipt was there.
 func (f *Folder) hasPieces() bool {
 	for name := range f.stored {

@@ -27,6 +27,10 @@ import (
 	"github.com/boardmill/boardmill/pipeline/internal/setup"
 )
 
+// ErrNoBoards ends a run that would replace a folder's rows with none, as after a command before
+// a pipe has failed, or on a disk that is not mounted. The folder is then as it was.
+var ErrNoBoards = errors.New("no boards to replace the rows with")
+
 // A Job is what a folder is to hold.
 type Job struct {
 	*setup.Setup
@@ -40,6 +44,8 @@ type Job struct {
 
 	// Version is the program's in the receipts, if it is known more exactly than by version.String.
 	Version string
+	// HasBoards, if not nil, is asked before rows are removed. It may change how a stream is opened.
+	HasBoards func(context.Context, []input.File) (bool, error)
 	// OnWarning and OnProgress are the user's, and may be nil.
 	OnWarning  func(message string)
 	OnProgress func(done, total int64)
@@ -77,6 +83,7 @@ type Folder struct {
 	first, end int                    // the run's share of the pieces
 	receipts   []*receipt             // by piece; nil if the piece is missing or not in the share
 	stored     map[string]store.Entry // boardmill's files, when the run began
+	removing   string                 // describes the rows of inputs that are gone, if they are to be removed
 	before     Outcome                // of the pieces that were done when the run began
 }
 

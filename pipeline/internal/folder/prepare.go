@@ -52,6 +52,14 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 		return remedy.With(remedy.Strict, err)
 	}
 
+	if !f.Append && f.HasBoards != nil && slices.ContainsFunc(f.staleRows(false), isBoardsPart) {
+		if found, err := f.HasBoards(ctx, f.files); !found {
+			return cmp.Or(err, ErrNoBoards)
+		}
+	}
+	if f.removing != "" {
+		f.warn("removing %s", f.removing)
+	}
 	stale := f.staleRows(earlier.Format != 0)
 	var temporary []string
 	if !shared { // otherwise they may be another shard's
