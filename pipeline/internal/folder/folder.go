@@ -5,7 +5,7 @@
 // looks which of its pieces lack a good receipt and hands those to the one engine.
 // The manifest is made from the receipts at the very end.
 //
-// A run goes through prepare.go, solve.go and complete.go. arrange.go decides what becomes of the rows
+// A run goes through prepare.go and solve.go. arrange.go decides what becomes of the rows
 // of earlier runs, and index.go finds where a piece starts within its file. On a cluster, order.go lists
 // the tasks and worker.go does them.
 //

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/boardmill/boardmill/internal/contract"
+	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
+	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/setup"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -126,4 +130,172 @@ func (f *Folder) finish(ctx context.Context) error {
 		return err
 	}
 	return f.complete(ctx)
+}
+
+// An assignment is what a Worker keeps of an order from one task to the next.
+type assignment struct {
+	id     string
+	folder Folder
+
+	mu     sync.Mutex
+	tasks  *[stages][]task
+	index  *index          // the last that was used
+	starts []engine.Cursor // of that index, if they are known
+}
+
+// newAssignment reads an order's plan, and sets up its inputs and the engine's settings.
+func (w *Worker) newAssignment(ctx context.Context, o *Order) (*assignment, error) {
+	a := &assignment{id: o.ID}
+	f := &a.folder
+	var err error
+	f.store, err = store.Folder(ctx, o.Folder)
+	if err != nil {
+		return nil, err
+	}
+	err = f.load(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	s, err := setup.New(setup.Settings{
+		Puzzles: w.Puzzles, Options: f.plan.Options, Format: table.Parquet, Folder: true, Strict: o.Strict, Workers: w.Workers,
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The submitter has looked for foreign files, so Force spares the workers from refusing them again.
+	f.Job = Job{Setup: s, Force: true, Version: w.Version}
+	f.receipts = make([]*receipt, len(f.pieces))
+	for _, in := range f.plan.Inputs {
+		f.files = append(f.files, in.file(o.Dir, s.Filter()))
+	}
+	return a, new(input.Finder).OpenObjects(ctx, f.files)
+}
+
+// file returns a planned input, for a worker whose names are relative to dir. One in S3 cannot be opened yet.
+func (in Input) file(dir string, filter input.Filter) input.File {
+	if in.Gone || in.Stamp == "" {
+		return input.File{Name: in.Name}
+	}
+	if in.Stamp == input.DanglingStamp {
+		return input.DanglingLink(in.Name)
+	}
+	f := input.File{
+		Name: in.Name, Path: in.Name, Size: in.Size, Stamp: in.Stamp, Changed: in.Changed, Named: in.Named, Below: in.Below, Filter: filter,
+	}
+	if store.IsURL(in.Name) {
+		return f
+	}
+	path := filepath.FromSlash(in.Name)
+	if !filepath.IsAbs(path) {
+		path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
+	}
+	f.Path = filepath.ToSlash(filepath.Clean(path))
+	return f.At(path)
+}
+
+// load reads the plan, which must be the order's.
+func (f *Folder) load(ctx context.Context, o *Order) error {
+	p, err := readPlan(ctx, f.store)
+	if err != nil {
+		return err
+	}
+	if p == nil {
+		return fmt.Errorf("no plan in %s; expected a folder that this worker shares with the submitter", o.Folder)
+	}
+	if p.Format > appendedFormat {
+		return fmt.Errorf("the folder %s: %w", o.Folder, errReplanned)
+	}
+	f.plan = *p
+	f.pieces, err = p.pieces()
+	if err == nil && f.digest() != o.Plan {
+		return fmt.Errorf("the folder %s: %w", o.Folder, errReplanned)
+	}
+	return err
+}
+
+// task looks a task up. Its index is nil if the piece is no range of a file.
+func (a *assignment) task(ctx context.Context, o *Order, stage, n int) (t task, x *index, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	f := &a.folder
+	if a.tasks == nil {
+		a.tasks, err = read[[stages][]task](ctx, f.store, o.tasksName())
+		if err != nil {
+			return t, nil, err
+		}
+		if a.tasks == nil {
+			return t, nil, fmt.Errorf("the folder %s: %w", o.Folder, errReplanned)
+		}
+	}
+	if stage < 0 || stage >= stages || n < 0 || n >= len(a.tasks[stage]) {
+		return t, nil, fmt.Errorf("no task %d in stage %d; expected one of the order's", n, stage)
+	}
+	t = a.tasks[stage][n]
+	if p := &f.pieces[t.Piece]; p.from == 0 && p.to == 0 {
+		return t, nil, nil
+	}
+	if a.index == nil || a.index.anchor != t.Anchor {
+		x, err = f.newIndex(ctx, t.Anchor)
+		if err != nil {
+			return t, nil, err
+		}
+		a.index = x
+		a.starts = nil
+	}
+	return t, a.index, nil
+}
+
+// startOf returns the cursor at which a piece of an index starts.
+func (a *assignment) startOf(ctx context.Context, x *index, i int) (engine.Cursor, error) {
+	if i == x.anchor {
+		return x.start, nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	n := i - x.anchor
+	if a.index == x && n < len(a.starts) {
+		return a.starts[n], nil
+	}
+	starts, err := joinedStarts(ctx, x, i)
+	if err != nil {
+		return engine.Cursor{}, err
+	}
+	if a.index == x {
+		a.starts = starts
+	}
+	return starts[n], nil
+}
+
+// joinedStarts returns the stored starts of the pieces from the anchor to at least the last.
+// If nobody has stored that many, it joins the scans and stores them.
+func joinedStarts(ctx context.Context, x *index, last int) ([]engine.Cursor, error) {
+	name := schema.Scratch + startsPrefix + x.pieces[x.anchor].key
+	stored, err := read[[]engine.Cursor](ctx, x.store, name)
+	if err != nil {
+		return nil, err
+	}
+	if stored != nil && last-x.anchor < len(*stored) {
+		return *stored, nil
+	}
+	starts, err := x.startsUpTo(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	return starts, write(ctx, x.store, name, starts)
+}
+
+// solve solves a piece, unless an earlier try has written its receipt. Its parts are checked at the end.
+func (a *assignment) solve(ctx context.Context, f *Folder, x *index, i int) error {
+	done, err := f.receiptOf(ctx, &f.pieces[i])
+	if done != nil || err != nil {
+		return err
+	}
+	next := pendingPiece{piece: i}
+	if f.pieces[i].from > 0 {
+		next.start, err = a.startOf(ctx, x, i)
+		if err != nil {
+			return err
+		}
+	}
+	return f.solve(ctx, []pendingPiece{next})
 }
