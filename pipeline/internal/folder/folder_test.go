@@ -379,6 +379,22 @@ func TestWorkersEndAsOneRunDoes(t *testing.T) {
 	}
 }
 
+func TestWorkersAppendToTheRowsOfInputsThatAreGone(t *testing.T) {
+	t.Parallel()
+	in, out := mixed(t), t.TempDir()
+	run(t, out, jobOf(in, 4000))
+	foldertest.Write(t, filepath.Join(in, "z.txt"), foldertest.Text(t, "omok", 9, 30))
+	want := undisturbed(t, in)
+	for _, name := range []string{"a.txt", "b.txt", "d.gz"} {
+		check(t, os.Remove(filepath.Join(in, name)))
+	}
+	job := jobOf(in, 0)
+	job.Append = true
+	_, err := Submit(t.Context(), store.Local(out), job, inTurn{func(int) {}})
+	check(t, err)
+	foldertest.Same(t, out, want)
+}
+
 func TestAnInputThatChangesUnderTheWorkersIsNotRetried(t *testing.T) {
 	t.Parallel()
 	in := mixed(t)
