@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +16,11 @@ func TestFramesAreNotPutTogetherWrongly(t *testing.T) {
 		rows = append(rows, fmt.Sprintf(`"%d":%s`, row, flat))
 		want = append(want, fmt.Sprintf("%d:1 tictactoe XO..X.O.X", row+1))
 	}
+	square := slices.Clone(rows[:9])
+	square[0] = strings.Replace(square[0], `"0":1,"1":-1`, `"0":-1,"1":1`, 1)
 	checkFiles(t, []fileCase{
 		{"the orient index with numbered columns", "{" + strings.Join(rows, ",") + "}", pipeline.Input{}, strings.Join(want, "|")},
-		{"columns whose keys differ", `{"id":{"0":"a","1":"b"},"board":{"1":"XO..X.O.X","0":"XXXOO...."}}`, keeping("id"), "0:1 no_boards"},
+		{"columns whose keys differ", `{"id":{"0":"a","1":"b"},"board":{"1":"XO..X.O.X","0":"XXXOO...."}}`, keeping("id"), "0:1 damaged_file"},
+		{"boards both in rows and in columns", "{" + strings.Join(square, ",") + "}", pipeline.Input{}, "0:1 ambiguous_puzzle"},
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/puzzletest"
 	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
 )
 
@@ -42,7 +43,7 @@ func TestTables(t *testing.T) {
 		{"a header alone", "id,board\n", pipeline.Input{}, ""},
 		{"joined tables", "id,board\n1,XO..X.O.X\n\uFEFFid,board\n2,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:4" + b},
 		{"damaged records", "id,board\n1,XO..X.O.X\n2,\n3,\"XOX\n4,5,XOXOXOXOX\n6,XOXOXOXOX\nTotal: 5 boards\n", pipeline.Input{},
-			"1:2" + a + "|2:3 bad_record|3:4 bad_record|4:5 bad_record|5:6" + b + "|0:7 stray_line"},
+			"1:2" + a + "|2:3 bad_record|3:4 bad_record|4:5 bad_record|5:6" + b + "|6:7 bad_record"},
 		{"rows in a cell", "id,board\n1,\"2\n1 0\n0 1\"\n2,\"2\n1 1\n1 1\n3,\"1\n0\"\n", pipeline.Input{}, "1:2 bishop 1001|2:5 bad_record|3:8 bishop 0"},
 		{"a list in a cell", "board\n\"[['X', 'O', ''], ['', 'X', ' '], ['O', None, 'X']]\"\n", pipeline.Input{}, "1:2" + a},
 
@@ -53,10 +54,22 @@ func TestTables(t *testing.T) {
 		{"the first damaged", "x,o,b,b,?,b,o,b,x,yes\n" + cellsB + ",no\n" + cellsA + ",no\n", pipeline.Input{}, "1:1 bad_cell|2:2" + b + "|3:3" + a},
 		{"a cell lost", cellsA + ",yes\n" + cellsB[2:] + ",no\n" + cellsB + ",no\n", pipeline.Input{}, "1:1" + a + "|2:2 bad_record|3:3" + b},
 		{"a label like a cell, named", strings.Join(omokNames, ",") + ",winner\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "1:2 omok " + fiveCells},
-		{"a label like a cell, not named", omokCells + ",1\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "0:1 no_column"},
+		{"a label like a cell, not named", omokCells + ",1\n" + omokCells + ",1\n", pipeline.Input{}, "0:1 no_boards"},
 		{"the cells chosen", omokCells + ",1\n", pipeline.Input{Puzzle: "omok", Column: "1..25", Keep: []string{"26"}}, "1:1 omok " + fiveCells + " [1]"},
-		{"a grid whose rows could be boards", strings.Repeat(strings.Repeat("0,", 24)+"0\n", 25) + "oops\n", pipeline.Input{},
-			"1:1 omok " + strings.Repeat("0", 625) + "|0:26 stray_line"},
+		{"a grid whose rows could be boards", strings.Repeat(omokCells+"\n", 25), pipeline.Input{}, "0:1 ambiguous_puzzle"},
+		{"the same, parted by blank lines", strings.Repeat(strings.Repeat(omokCells+"\n", 25)+"\n", 2), pipeline.Input{},
+			"1:1 omok " + strings.Repeat(fiveCells, 25) + "|2:27 omok " + strings.Repeat(fiveCells, 25)},
+		{"cells sorted as text", "c1,c10,c2,c3,c4,c5,c6,c7,c8\nx,x,o,b,b,x,b,o,b\n", pipeline.Input{}, "1:2" + a},
+		{"their range", "c1,c10,c2,c3,c4,c5,c6,c7,c8\nx,x,o,b,b,x,b,o,b\n", pipeline.Input{Column: "c1..c10"}, "1:2" + a},
+		{"coordinates along the rows", "a1,b1,c1,a2,b2,c2,a3,b3,c3\n" + cellsA + "\n", pipeline.Input{}, "1:2" + a},
+		{"only all of the cells", "c0,c1,c2,c3,c4,c5,c6,c7,c8,c9\n" + cellsA + ",x\n", pipeline.Input{}, "0:1 no_column"},
+		{"a row that may be an empty board", "a,b,c,d,e,f,g,h,i\nX,O,,,X,,O,,X\n,,,,,,,,\n", pipeline.Input{Puzzle: "tictactoe"}, "1:2" + a + "|2:3 bad_record"},
+		{"flags are no board", `{"a":true,"b":false,"c":true,"d":true,"e":false,"f":true,"g":true,"h":true,"i":false}`, pipeline.Input{}, "0:1 no_column"},
+		{"points are no boards", "step,point\n0,\"[8, 4]\"\n1,\"[7, 6]\"\n", pipeline.Input{Puzzle: "coin"}, "0:1 no_column"},
+		{"a title above a text", "Board\n2 2\n3H\n1H\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin 3H1H"},
+		{"a delimiter after each row", "id,board\n1,XO..X.O.X,\n2,XOXOXOXOX,\n", keeping("id"), "1:2" + a + " [1]|2:3" + b + " [2]"},
+		{"a path", `{"game": {"id": 7, "board": "XO..X.O.X"}, "score": NaN}`, keeping("game.id"), "1:1" + a + " [7]"},
+		{"a blank as a cell", `{"board": ["XO ", " X ", "O X"]}`, pipeline.Input{Cells: map[string]string{" ": "."}}, "1:1" + a},
 		{"a grid is no table", strings.ReplaceAll(fiveRows, " ", ","), pipeline.Input{}, "1:1 omok " + fiveCells},
 
 		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),
@@ -65,13 +78,13 @@ func TestTables(t *testing.T) {
 		{"JSON Lines", `{"id": 1, "board": "XO..X.O.X"}` + "\n\n" + `{"board": ["XOX", "OXO", "XOX"], "x": {"a": [1]}, "id": "\u00e9"}`, keeping("id", "x"),
 			"1:1" + a + " [1] []|2:3" + b + ` [é] [{"a": [1]}]`},
 		{"damaged JSON", `{"board": "XO..X.O.X"}` + "\n" + `{"board": "XO` + "\n{}\n" + `{"board": "XOXOXOXOX"}`, pipeline.Input{}, "1:1" + a + "|2:2 bad_record|3:3 bad_record|4:4" + b},
-		{"rows of numbers", `{"board": [[1, 0], [0, 1.0]]}` + "\n" + `{"board": [[1, 10], [0, 1]]}`, pipeline.Input{}, "1:1 bishop 1001|2:2 bad_cell"},
+		{"rows of numbers", `{"board": [[1, 0], [0, 1.0]]}` + "\n" + `{"board": [[1, 10], [0, 1]]}`, pipeline.Input{Puzzle: "bishop"}, "1:1 bishop 1001|2:2 bad_cell"},
 		{"a key per cell", `{"a":"x","b":"o","c":"b","d":"b","e":"x","f":"b","g":"o","h":"b","i":"x","class":true}`, keeping("class"), "1:1" + a + " [true]"},
 		{"bare arrays", "[[3,9],[\"H\",1]]\n[[1,1,1]]\n", pipeline.Input{Puzzle: "coin"}, "1:1 coin 39H1|2:2 coin 111"},
 		{"a list of boards", `["XO..X.O.X", "XOXOXOXOX"]`, pipeline.Input{}, "1:1" + a + "|2:1" + b},
 		{"a list of boards of any length", `["BW.BW", "WWBB"]`, pipeline.Input{}, "1:1 stones BW.BW|2:1 stones WWBB"},
 		{"a list of rows", `["...", "...", "X.."]`, pipeline.Input{}, "1:1 tictactoe ......X.."},
-		{"one list of lists", "[[3,9],[1,1]]", pipeline.Input{}, "1:1 coin 3911"},
+		{"one list of lists", "[[3,9],[1,1]]", pipeline.Input{Puzzle: "coin"}, "1:1 coin 3911"},
 		{"one JSON array", "[\n  {\n    \"board\": \"XO..X.O.X\"\n  },\n  {\"board\": \"XOXOXOXOX\"}\n]\n", pipeline.Input{}, "1:2" + a + "|2:5" + b},
 	})
 }
@@ -87,7 +100,7 @@ func TestParquetInput(t *testing.T) {
 	rows := []row{{new(int64(-7)), -150, 1, [][]int32{{1, 0}, {0, 1}}}, {nil, 0, 0, nil}, {nil, 5, 365, [][]int32{{1, 1}, {1, 1}}}}
 	must(t, parquet.Write(&file, rows, parquet.MaxRowsPerRowGroup(2)))
 	checkFiles(t, []fileCase{
-		{"lists", file.String(), keeping("id", "price", "day"), "1:1 bishop 1001 [-7] [-1.50] [1970-01-02]|2:2 short_board|3:3 bishop 1111 [] [0.05] [1971-01-01]"},
+		{"lists", file.String(), pipeline.Input{Puzzle: "bishop", Keep: []string{"id", "price", "day"}}, "1:1 bishop 1001 [-7] [-1.50] [1970-01-02]|2:2 short_board|3:3 bishop 1111 [] [0.05] [1971-01-01]"},
 		{"cut off", file.String()[:file.Len()-9], pipeline.Input{}, "0:1 damaged_file"},
 	})
 }
@@ -100,6 +113,9 @@ func TestOutputWithBoardsReadsBackIn(t *testing.T) {
 		return lines
 	}
 	for _, p := range all.Puzzles() {
+		if _, hasFields := p.Format.NewReader(solver.Source{}).(solver.RecordParser); hasFields {
+			continue // its boards take in the other columns: see TestGamesInTables
+		}
 		for _, n := range []int{1, 60} {
 			dir := t.TempDir()
 			text := filepath.Join(dir, "boards.txt")
@@ -116,6 +132,65 @@ func TestOutputWithBoardsReadsBackIn(t *testing.T) {
 					t.Errorf("%d of %s as %s: %.500s", n, p.Name, name, diff)
 				}
 			}
+		}
+	}
+}
+
+// solveText returns the output of a run on a text, in a table's format or as the judge's answers.
+func solveText(t *testing.T, text, format string, in pipeline.Input) string {
+	t.Helper()
+	var out strings.Builder
+	in.Puzzles, in.Stdin = all.Puzzles(), strings.NewReader(text)
+	_, err := pipeline.Run(t.Context(), pipeline.Job{Input: in, Stdout: &out, Format: pipeline.Format(format)})
+	must(t, err)
+	return out.String()
+}
+
+func TestGamesInTables(t *testing.T) {
+	const five, six = "h5 a15 i5 a13 j5 a11 k5 a9 l5", "e5 a15 f5 a13 g5 a11 i5 a9 j5 a7 h5"
+	for _, c := range []struct {
+		name, text string
+		in         pipeline.Input
+		want       string
+	}{
+		{"an id like a move", "id,moves\ng1," + five + "\n", pipeline.Input{}, "black"},
+		{"the number of a tournament's board", "board,moves\n1," + five + "\n", pipeline.Input{}, "black"},
+		{"each row's rule", "rule,moves\nrenju," + six + "\nfreestyle," + six + "\n", pipeline.Input{}, "white black"},
+		{"a size beside a path", `{"game": {"size": 19, "moves": "o5 h15 p5 h13 q5 h11 r5 h9 s5"}}`, pipeline.Input{Column: "game.moves"}, "black"},
+		{"a path through a list", `{"moves": [{"at": "` + strings.ReplaceAll(five, " ", `"}, {"at": "`) + `"}]}`, pipeline.Input{Column: "moves.at"}, "black"},
+		{"numbers", `{"moves": [[7,10],[0,0],[8,10],[0,2],[9,10],[0,4],[10,10],[0,6],[11,10]]}`, pipeline.Input{Options: solver.Options{"moves": "xy0"}}, "black"},
+	} {
+		if got := strings.Join(strings.Fields(solveText(t, c.text, "", c.in)), " "); got != c.want {
+			t.Errorf("%s: %q; want %q", c.name, got, c.want)
+		}
+	}
+
+	result := solveText(t, "rule,black_player,white_player,winner,moves\nrenju,Ann,Bo,white,"+six+"\nfreestyle,Bo,Cy,white,"+five+"\n", "csv", pipeline.Input{})
+	if again := solveText(t, result, "csv", pipeline.Input{}); again != result || !strings.Contains(result, "Ann,Bo") {
+		t.Errorf("the result\n%s\nreads back as\n%s", result, again)
+	}
+}
+
+// TestRefusedTablesNameFlagsThatWork checks the advice for tables that have several readings, or only weak ones.
+func TestRefusedTablesNameFlagsThatWork(t *testing.T) {
+	for text, want := range map[string]string{
+		"before,after\nXO..X.O..,XO..X.O.X\n":                                       "--column before",
+		`{"board": [[1,0,1],[0,1,1],[1,1,0]]}`:                                      "-p tictactoe",
+		`{"board": ["XO ", " X ", "O X"]}`:                                          "-p tictactoe --cells  =.",
+		"x,o,b,b,x,b,o,b,x,x\no,o,b,b,x,b,o,b,x,o\n":                                "--column 1..9",
+		`{"board": [[1,0,0,0,1,0,0,0,0],[0,1,0,0,0,0,0,0,0]]}`:                      "--planes 0,1",
+		`{"moves": [[7,10],[0,0],[8,10],[0,2],[9,10],[0,4],[10,10],[0,6],[11,10]]}`: "--moves xy0",
+	} {
+		var advice []string
+		in := pipeline.Input{Puzzles: all.Puzzles(), Stdin: strings.NewReader(text)}
+		must(t, pipeline.Inspect(t.Context(), in, func(i pipeline.Inspection) error {
+			for _, flags := range i.Try {
+				advice = append(advice, strings.Join(flags, " "))
+			}
+			return nil
+		}))
+		if !slices.ContainsFunc(advice, func(flags string) bool { return strings.HasSuffix(flags, want) }) {
+			t.Errorf("%q has the advice %q; want %q among it", text, advice, want)
 		}
 	}
 }

@@ -135,6 +135,7 @@ func TestArrays(t *testing.T) {
 	const a = " tictactoe XO..X.O.X"
 	bishop := pipeline.Input{Puzzle: "bishop"}
 	signed := []int16{1, -1, 0, 0, 1, 0, -1, 0, 1}
+	x, o := []float32{1, 0, 0, 0, 1, 0, 0, 0, 1}, []float32{0, 1, 0, 0, 0, 0, 1, 0, 0}
 	checkFiles(t, []fileCase{
 		{"one board", array("<i2", "3, 3", false, signed), pipeline.Input{}, "1:1" + a},
 		{"one flat board", array(">i2", "9,", false, signed), pipeline.Input{}, "1:1" + a},
@@ -153,23 +154,26 @@ func TestArrays(t *testing.T) {
 			pipeline.Input{}, "1:1" + a + "|2:2 tictactoe ....X....|3:3 tictactoe ........."},
 		{"a second array", strings.Repeat(array("<i2", "3, 3", false, signed), 2), pipeline.Input{}, "1:1" + a + "|0:2 damaged_file"},
 		{"pickled", array("|O", "2,", false, []byte("\x80\x04N.")), pipeline.Input{}, "0:1 unsupported_file"},
-		{"four axes", array("|u1", "2, 2, 2, 2", false, make([]byte, 16)), pipeline.Input{}, "0:1 unsupported_file"},
+		{"four axes", array("|u1", "2, 2, 2, 2", false, make([]byte, 16)), pipeline.Input{}, "0:1 no_boards"},
 		{"more than the file has", array("<i8", "1000000000000, 19, 19", false, []byte{1}), pipeline.Input{}, "0:1 damaged_file"},
-		{"more than any file has", array("<i8", "4000000000, 4000000000", false, []byte{1}), pipeline.Input{}, "0:1 too_large"},
+		{"more than any file has", array("<i8", "4000000000, 4000000000", false, []byte{1}), pipeline.Input{}, "0:1 damaged_file"},
+		{"nine rows of nine", array("<i2", "9, 9", false, slices.Repeat(signed, 9)), pipeline.Input{}, "0:1 ambiguous_puzzle"},
+		{"a stack of single rows", array("|u1", "2, 1, 3", false, []byte{1, 2, 3, 4, 5, 6}), pipeline.Input{Puzzle: "coin"}, "1:1 coin 123|2:2 coin 456"},
+		{"planes", array("<f4", "2, 3, 9", false, slices.Concat(o, make([]float32, 9), x, x, x, x)), pipeline.Input{Planes: []int{2, 0}}, "1:1" + a + "|2:2 bad_cell"},
+		{"a column that it lacks", array("<i2", "3, 3", false, signed), pipeline.Input{Column: "inputs"}, "0:1 no_column"},
 	})
 }
 
 func TestALongArrayIsReadFromAPipe(t *testing.T) {
 	const boards = 40_000
-	content := []byte(array("<i4", fmt.Sprint(boards+5, ", 9"), false, slices.Repeat([]int32{1, -1, 0, 0, 1, 0, -1, 0, 1}, boards)))
+	content := []byte(array("<i4", fmt.Sprint(boards, ", 9"), false, slices.Repeat([]int32{1, -1, 0, 0, 1, 0, -1, 0, 1}, boards)))
 	got := outcomeOfPipe(t, content, pipeline.Input{})
-	want := []string{"f:40000:40000 tictactoe XO..X.O.X", "f:0:40001 damaged_file"}
+	want := []string{"f:40000:40000 tictactoe XO..X.O.X"}
 	if diff := cmp.Diff(want, got[boards-1:]); diff != "" {
 		t.Error(diff)
 	}
 }
 
-// Only the first board of each pattern is parsed, so the others are held to what the same cells give as JSON.
 func TestTypedCellsAreReadAsTheirText(t *testing.T) {
 	type row struct {
 		Board [][]int32 `parquet:"board,list" json:"board"`

@@ -35,6 +35,16 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 		records := d.findHeader(rows, expect)
 		d.Partial = cutShort && len(records) == 0 && d.Header != nil
 		d.Multiline = slices.ContainsFunc(records, func(r row) bool { return lines.Count(bytes.TrimSpace(head[r.start:r.end])) > 0 })
+		// Prose and source code have delimiters too, but not as many in every line.
+		full := 0
+		for _, r := range records {
+			if len(r.fields) >= d.Width || d.Header != nil && d.Comma != ' ' && len(r.fields) > 1 {
+				full++
+			}
+		}
+		if 2*full < len(records) && !slices.ContainsFunc(expect.Names, func(name string) bool { return Find(d.Names, name) >= 0 }) {
+			continue
+		}
 		if d.Width > 1 {
 			dialects = append(dialects, d)
 		} else if single == nil && comma != ' ' {
@@ -54,27 +64,25 @@ func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 		below := usualWidth(rows[i+1:])
 		// Under blanks a title has fields too, as in "Board 1". And a single name above wider rows is a title.
 		isFull := len(r.fields) == below || d.Comma != ' ' && (filled(r.fields) > 1 || below <= 1)
-		if isFull && expect.hasName(r) && (d.Comma != ' ' || areNames(r.fields)) {
+		if isFull && expect.hasName(r) && (d.Comma != ' ' || areNames(r.fields)) && !slices.ContainsFunc(top[:i], expect.hasValue) {
 			d.setHeader(r, rows[i+1:])
 			return rows[i+1:]
-		}
-		if (d.Width > 1 || i == 0) && expect.hasValue(r) {
-			top = top[:i]
-			break
 		}
 	}
 	for i, r := range top {
 		// A header may lack a name, as R's does for the names of the rows.
 		isFull := len(r.fields) == d.Width || len(r.fields) == d.Width-1 && d.Comma != ' ' && len(r.fields) > 1
+		isHeader := isFull && i+1 < len(rows) && filled(r.fields) >= max(min(d.Width, 2), filled(rows[i+1].fields)-1) && areNames(r.fields)
+		isSparse := filled(r.fields) == 1 || 2*filled(r.fields) <= d.Width && !slices.ContainsFunc(r.fields, isCharacter)
+		isTitle := d.Width > 1 && isSparse && slices.ContainsFunc(r.fields, isWord)
 		switch {
-		case isFull && i+1 < len(rows) && filled(r.fields) >= max(min(d.Width, 2), filled(rows[i+1].fields)-1) && areNames(r.fields):
+		case !isHeader && !isTitle, expect.hasValue(r):
+			return rows[i:]
+		case isHeader:
 			d.setHeader(r, rows[i+1:])
 			return rows[i+1:]
-		case d.Width > 1 && slices.ContainsFunc(r.fields, isWord) && (filled(r.fields) == 1 || 2*filled(r.fields) <= d.Width && !slices.ContainsFunc(r.fields, isCharacter)):
-			d.Start = int64(r.end) // a title
-		default:
-			return rows[i:]
 		}
+		d.Start = int64(r.end)
 	}
 	return rows[len(top):]
 }

@@ -101,7 +101,7 @@ func Dialects(head []byte, whole bool, expect Expect) []Dialect {
 		return []Dialect{d}
 	}
 	dialects := jsonDialects(head, whole, expect)
-	if len(dialects) > 0 && dialects[0].Declared {
+	if len(dialects) > 0 && (dialects[0].Declared || isJSON(head)) {
 		return dialects
 	}
 	separated := csvDialects(head, whole, expect)

@@ -30,7 +30,7 @@ func jsonDialects(head []byte, whole bool, expect Expect) []Dialect {
 	}
 	end := scanValue(head, first, 0)
 	// A damaged value is the only one if no later line starts like it.
-	isOnly := end == cutShort || end > 0 && !startsValue(head[end:]) || end == invalid && !bytes.Contains(head[first:], []byte{'\n', head[first]})
+	isOnly := end == cutShort || end > 0 && !hasMore(head[end:]) || end == invalid && !bytes.Contains(head[first:], []byte{'\n', head[first]})
 	inner := skipSpace(head, first+1)
 	records := Dialect{Syntax: JSONLines, Start: int64(start)}
 	// A record on several lines has nothing but its brackets on the first.
@@ -61,8 +61,19 @@ func jsonDialects(head []byte, whole bool, expect Expect) []Dialect {
 	return dialects
 }
 
-// startsValue reports whether more than punctuation or a comment comes first in text.
-func startsValue(text []byte) bool {
+// isJSON reports whether a head starts with a list that is all of its last line, and so is no field of CSV.
+func isJSON(head []byte) bool {
+	head = bytes.TrimLeft(head, jsonSpace)
+	end := scanValue(head, 0, 0)
+	if end < 0 {
+		return end == cutShort
+	}
+	length, _, _ := lines.Cut(head[end:])
+	return head[0] == '[' && len(bytes.Trim(head[end:end+length], " \t,")) == 0
+}
+
+// hasMore reports whether more than punctuation or a comment comes first in text.
+func hasMore(text []byte) bool {
 	text = bytes.TrimLeft(text, jsonSpace+",")
 	return len(text) > 0 && !isJSONComment(text[:min(len(text), 3)])
 }

@@ -87,8 +87,8 @@ func (s *Settings) advise(text *Text, v *Verdict) {
 		}
 	}
 	for _, t := range text.tables {
-		// Any text with blanks or commas is some table, but only a declared one is worth the time in a folder.
-		if t.isDeclared || wantsHints {
+		// A skipped file with advice is warned of, so a table of something else gets it only for a column named as the board's.
+		if text.Named || !v.IsOther && (t.isDeclared || wantsHints) || t.isDeclared && (s.declaredBoard(t) != nil || text.Array != nil || t.hasGames()) {
 			s.adviseColumns(t, v)
 		}
 	}
@@ -151,6 +151,14 @@ func (s *Settings) adviseColumns(t *sampledTable, v *Verdict) {
 			}
 		}
 	}
+}
+
+// hasGames reports whether a table has a column or a path that is named as a game's moves are.
+func (t *sampledTable) hasGames() bool {
+	return slices.ContainsFunc(t.valuePlaces(false), func(p place) bool {
+		name := strings.ToLower(t.nameOf(p))
+		return strings.HasSuffix(name, "moves") || strings.HasSuffix(name, "history")
+	})
 }
 
 // hintsOf returns a puzzle's hints for the boards in one place of a table.

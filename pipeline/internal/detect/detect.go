@@ -153,6 +153,14 @@ func (d *Detector) Detect(text Text) Verdict {
 	case verdict.Fault != nil && !verdict.Unsure:
 		settings.advise(&text, &verdict)
 	case r != nil && r.Table != nil:
+		// A refusal with flags that work says more than a reject for each row.
+		if taken := verdict.taken; taken.records > 0 && taken.boards == 0 && !verdict.Unsure {
+			refusal := settings.noColumn(&text, []*trial{taken}, true)
+			refusal.IsOther = false
+			if settings.advise(&text, &refusal); refusal.Try != nil {
+				return refusal
+			}
+		}
 		settings.complete(verdict.taken)
 	case r != nil && r.Declared && d.Stated == nil && d.Puzzles[first] != r.Puzzle:
 		d.lastDeclared.Store(int32(slices.Index(d.Puzzles, r.Puzzle)))
@@ -242,7 +250,7 @@ func (s *Settings) decideTables(text *Text, trials []*trial) Verdict {
 	if verdict.Reading == nil && isNamed && text.Final && tables[0].table.all().Rows == 0 {
 		return named
 	}
-	verdict.trials = append(tables, trials...)
+	verdict.trials = trials
 	if verdict.Reading == nil && !text.Final && len(text.Head) < longestHead/2 {
 		verdict.Unsure = slices.ContainsFunc(trials, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
 	}

@@ -124,7 +124,7 @@ func (r *RowReader) textOfCells(row int) ([]byte, *solver.Fault) {
 		return g.text, nil
 	}
 	g.endRow()
-	return g.finish(), nil
+	return g.finish(true), nil
 }
 
 // Parse reads the Text of a row.
@@ -219,9 +219,9 @@ func (g *gridText) endRow() {
 	g.rows++
 }
 
-// finish returns the text. A single row that makes a square is folded.
-func (g *gridText) finish() []byte {
-	g.isFlat = g.rows == 1
+// finish returns the text. A flat list of cells that makes a square is folded.
+func (g *gridText) finish(isFlat bool) []byte {
+	g.isFlat = isFlat
 	if side := sideOf(g.cells); g.isFlat && g.format.Shape == grid.Square && side*side == g.cells && len(g.text) == 2*g.cells {
 		for end := 2 * side; end < len(g.text); end += 2 * side {
 			g.text[end-1] = '\n'
@@ -267,7 +267,7 @@ func (g *gridText) ofList(list []byte) ([]byte, *solver.Fault) {
 	if depth != 0 {
 		return nil, solver.Faultf(tabular.BadRecord, "a list that is not closed; expected a whole board")
 	}
-	return g.finish(), nil
+	return g.finish(!isNested && !asRows), nil
 }
 
 // hasTextRows reports whether a list starts with a string of several cells.

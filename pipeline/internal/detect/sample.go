@@ -52,6 +52,8 @@ type sample struct {
 	isParted bool
 	// isQuoted tells that a record starts with a quote or a bracket.
 	isQuoted bool
+	// regular counts the records that have a field for each column.
+	regular int
 }
 
 // tablesOf lists the tables that a file may be.
@@ -233,6 +235,9 @@ func (t *sampledTable) sampleText(s *sample, columns []int, add func(*tabular.Ba
 			isTitle := t.width >= fewestCells && r.Fault == nil && 2*r.Fields < t.width && bytes.ContainsFunc(head[at:at+size], unicode.IsLetter)
 			s.isParted = s.isParted || s.Rows > 0 && (hasGap || isTitle)
 			s.isQuoted = s.isQuoted || head[at] == '"' || head[at] == '['
+			if r.Fault == nil && r.Fields >= t.width {
+				s.regular++
+			}
 			more = add(&b, 0)
 		}
 		at, line = at+size, line+lineEnds

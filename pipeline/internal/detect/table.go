@@ -102,7 +102,7 @@ func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place
 	rows := t.all()
 	if d := t.dialect; d != nil && d.Syntax == tabular.CSV && !t.isDeclared {
 		// Each line of a text would be a table's row, and each word of a list of moves a column.
-		if t.width == 1 && !rows.isQuoted || d.Comma == ' ' && d.Names == nil && format == nil {
+		if t.width == 1 && !rows.isQuoted || 2*rows.regular < rows.Rows || d.Comma == ' ' && d.Names == nil && format == nil {
 			return nil
 		}
 	}
@@ -182,12 +182,18 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 		if fault == nil {
 			item = reader.Parse(text, row)
 		}
-		if item.Kind == solver.Whole && !isNamed && format != nil && isOnlyNumbers(format, item.Board, t.text.Array) {
+		// Any list of digits is a board of one row, and any four bits are a square.
+		if item.Kind == solver.Whole && !isNamed && reader.cells.isFlat &&
+			(format.Shape == grid.SizedBoth || format.Shape != grid.Line && len(item.Board.Cells) < fewestCells) {
 			item = solver.Item{Kind: solver.Damaged, Evidence: solver.Weak}
 		}
 		trial.add(&item)
 		trial.side = cmp.Or(item.Board.Rows, trial.side)
 		trial.firstFault = cmp.Or(trial.firstFault, item.Fault)
+		if !isNamed && 2*(trial.records-trial.boards) > rows.Rows {
+			trial.boards = 0 // it cannot fit any more
+			break
+		}
 		if item.Kind == solver.Whole && trial.isExact {
 			trial.isExact = bytes.Equal(bytes.TrimSpace(reader.value(board[0], row).Text), p.Format.Append(nil, item.Board))
 		}
@@ -198,12 +204,6 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 		trial.boards, trial.damaged = 0, 0
 	}
 	return trial
-}
-
-// isOnlyNumbers reports whether a board is a single row of a puzzle whose boards have any shape, as each list of numbers is.
-// In a stack of such boards, the array's shape shows that they are meant so.
-func isOnlyNumbers(f *grid.Format, b solver.Board, array *tabular.Array) bool {
-	return f.Shape == grid.SizedBoth && b.Rows == 1 && (array == nil || len(array.Shape) == 2 && array.Shape[0] > 1)
 }
 
 // findFields finds the fields of a record beside its board: in the same object if it has them, or else among the columns, or in the path.
@@ -312,6 +312,8 @@ func (s *Settings) noColumn(text *Text, trials []*trial, isNamed bool) Verdict {
 	switch {
 	case text.Array != nil && s.Columns.Board != "" && !isNamed:
 		v.Fault = solver.Faultf(NoColumn, "the array %q; expected the one that --column names", text.arrayName())
+	case text.Array != nil && slices.Contains(text.Array.Shape, 0):
+		return Verdict{}
 	case text.Array != nil:
 		v.Fault = s.noBoards(text.Array.String())
 	case len(text.tables) == 0:
