@@ -56,8 +56,8 @@ func TestTables(t *testing.T) {
 		{"a label like a cell, named", strings.Join(omokNames, ",") + ",winner\n" + omokCells + ",1\n", pipeline.Input{Puzzle: "omok"}, "1:2 omok " + fiveCells},
 		{"a label like a cell, not named", omokCells + ",1\n" + omokCells + ",1\n", pipeline.Input{}, "0:1 no_boards"},
 		{"the cells chosen", omokCells + ",1\n", pipeline.Input{Puzzle: "omok", Column: "1..25", Keep: []string{"26"}}, "1:1 omok " + fiveCells + " [1]"},
-		{"a grid whose rows could be boards", strings.Repeat(omokCells+"\n", 25), pipeline.Input{}, "0:1 ambiguous_puzzle"},
-		{"the same, parted by blank lines", strings.Repeat(strings.Repeat(omokCells+"\n", 25)+"\n", 2), pipeline.Input{},
+		{"a grid whose rows could be boards", strings.Repeat(omokCells+"\n", 25), pipeline.Input{Puzzle: "omok"}, "0:1 ambiguous_puzzle"},
+		{"the same, parted by blank lines", strings.Repeat(strings.Repeat(omokCells+"\n", 25)+"\n", 2), pipeline.Input{Puzzle: "omok"},
 			"1:1 omok " + strings.Repeat(fiveCells, 25) + "|2:27 omok " + strings.Repeat(fiveCells, 25)},
 		{"cells sorted as text", "c1,c10,c2,c3,c4,c5,c6,c7,c8\nx,x,o,b,b,x,b,o,b\n", pipeline.Input{}, "1:2" + a},
 		{"their range", "c1,c10,c2,c3,c4,c5,c6,c7,c8\nx,x,o,b,b,x,b,o,b\n", pipeline.Input{Column: "c1..c10"}, "1:2" + a},
@@ -141,7 +141,7 @@ func solveText(t *testing.T, text, format string, in pipeline.Input) string {
 	t.Helper()
 	var out strings.Builder
 	in.Puzzles, in.Stdin = all.Puzzles(), strings.NewReader(text)
-	_, err := pipeline.Run(t.Context(), pipeline.Job{Input: in, Stdout: &out, Format: pipeline.Format(format)})
+	_, err := pipeline.Run(t.Context(), pipeline.Job{Input: in, Stdout: &out, Format: format})
 	must(t, err)
 	return out.String()
 }

@@ -306,7 +306,7 @@ func (s *Settings) choose(trials []*trial) Verdict {
 		return Verdict{Fault: ambiguity(taken, rivals[0])}
 	}
 	// A table that is nothing but the boards of a text has no more to give, unless its columns are asked for.
-	if asText := matching(fitting, func(t *trial) bool { return t.table == nil }); len(asText) > 0 && taken.table != nil &&
+	if asText := matching(fitting, func(t *trial) bool { return t.table == nil && t.boards >= taken.boards }); len(asText) > 0 && taken.table != nil &&
 		len(taken.reading.Table.board) == taken.table.width && taken.table.names == nil && s.Columns.Keep == nil {
 		taken = asText[0]
 	}
