@@ -20,9 +20,7 @@ type countingReader struct {
 	parsed int
 }
 
-func (r *countingReader) Assumption() string { return "" }
-
-func (r *countingReader) Parse(text []byte) (solver.Board, *solver.Fault) {
+func (r *countingReader) Parse(text []byte) solver.Item {
 	r.parsed++
 	return r.Reader.Parse(text)
 }
@@ -36,7 +34,7 @@ func solveValues(config Config, texts [][]byte) (results []string, parsed int) {
 	p := config.Stated
 	t := &task{run: &run{Engine: New(config)}}
 	rows := t.newRows(p)
-	reader := &countingReader{Reader: p.Format.NewReader(solver.Source{Stated: true, Cells: config.Cells})}
+	reader := &countingReader{Reader: p.Format.NewReader(solver.Source{Cells: config.Cells})}
 	s := t.newValueSolver(new(worker), reader, rows)
 	results = make([]string, len(texts))
 	for i := 0; i < v.len(); i++ {
@@ -56,13 +54,13 @@ func solveValues(config Config, texts [][]byte) (results []string, parsed int) {
 func solveAlone(config Config, texts [][]byte) (results []string) {
 	p := config.Stated
 	for _, text := range texts {
-		board, fault := p.Format.NewReader(solver.Source{Stated: true, Cells: config.Cells}).Parse(text)
-		if fault != nil {
-			results = append(results, fault.Message)
+		item := p.Format.NewReader(solver.Source{Cells: config.Cells}).Parse(text)
+		if item.Fault != nil {
+			results = append(results, item.Fault.Message)
 			continue
 		}
 		rows := solver.NewBatch(p.Columns)
-		p.Variants[0].New().Solve(board, rows)
+		p.Variants[0].New().Solve(item.Board, rows)
 		results = append(results, puzzletest.Row(rows, 0))
 	}
 	return results
