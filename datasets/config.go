@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -67,7 +66,7 @@ func (c *config) emptyCopy(root string, splits []Split) *config {
 
 // add writes the examples whose boards are new.
 func (c *config) add(e *examples) error {
-	for row, source := range table.Rows(e.rows.Sources) {
+	for row, source := range e.rows.All() {
 		if !c.seen.add(e.ids[row]) {
 			c.duplicates++
 			continue

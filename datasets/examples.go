@@ -8,7 +8,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -48,7 +47,7 @@ type examples struct {
 	rows      *pipeline.Rows
 	ids       []xxh3.Uint128
 	splits    []uint8
-	boards    *solver.Vector
+	boards    solver.Vector // in the judge's text
 	witnesses solver.Vector
 	grouped   bool   // a row has a value in the column to split by
 	text      []byte // scratch space
@@ -64,12 +63,15 @@ func (e *examples) prepare(rows *pipeline.Rows, splitter splitter, job *Job) {
 	e.ids = e.ids[:0]
 	e.splits = e.splits[:0]
 	e.grouped = false
-	e.boards = rows.BoardText(solver.Column{Type: solver.String})
+	e.boards.Reset()
 	e.witnesses.Reset()
 	canonical := canonicalOf(p)
 	group := groupColumn(rows, splitBy)
-	for row, source := range table.Rows(rows.Sources) {
+	for row, source := range rows.All() {
 		b := rows.Boards[row]
+		e.text = p.Format.Append(e.text[:0], b)
+		e.boards.AddString(e.text)
+
 		e.text = append(e.text[:0], p.Name...)
 		e.text = append(e.text, '\n')
 		e.text = canonical(e.text, b)

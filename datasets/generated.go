@@ -4,7 +4,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -52,7 +51,7 @@ func (g *generatedRows) prepare(e *examples, builder *builder) error {
 		Puzzle:  p,
 		Variant: &p.Variants[0],
 		Batch:   solver.NewBatch(p.Columns),
-		Sources: []table.Run{{Source: generatedSource, Rows: len(g.boards)}},
+		Sources: []pipeline.SourceRun{{Source: generatedSource, Rows: len(g.boards)}},
 		Kept:    solver.NewBatch(generatedColumns).Columns,
 	}
 	solve := rows.Variant.New()

@@ -176,9 +176,11 @@ func (job *Job) identity() (string, error) {
 		Generate                         []string `json:",omitempty"`
 		Levels                           []int    `json:",omitempty"`
 		Planes                           []int    `json:",omitempty"`
+		Include, Exclude                 []string `json:",omitempty"`
+		Salvage                          bool     `json:",omitempty"`
 	}{
 		job.Paths, job.Keep, job.Puzzle, job.Column, job.Variant, job.SplitBy, job.Options, job.Splits, job.Seed,
-		job.Balance, job.Positions, job.Generate, job.Levels, job.Planes,
+		job.Balance, job.Positions, job.Generate, job.Levels, job.Planes, job.Include, job.Exclude, job.Salvage,
 	})
 	return digestOf(text), err
 }

@@ -26,7 +26,7 @@ type manifest struct {
 	Job   string   `json:"job"`
 	Parts []string `json:"parts"`
 	// Cards holds the digest of the card as it was written, by which an edited card is noticed.
-	// Earlier versions listed two cards while one replaced the other.
+	// It is a list in every stored manifest, and one of an interrupted early build has two.
 	Cards []string `json:"cards"`
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -71,7 +70,7 @@ func newPositionTable(root string, p *solver.Puzzle, splits []Split) *positionTa
 
 // add writes the positions of all the games, be they duplicates or not.
 func (t *positionTable) add(e *examples) error {
-	for row, source := range table.Rows(e.rows.Sources) {
+	for row, source := range e.rows.All() {
 		for p := range e.rows.Puzzle.Positions(e.rows.Boards[row]) {
 			t.text = append(t.text[:0], t.name...)
 			t.text = append(t.text, '\n')

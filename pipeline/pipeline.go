@@ -98,7 +98,7 @@ type Job struct {
 type Shard struct{ Index, Count int }
 
 // A Cluster is other machines. Package cluster makes one; its methods are not for other callers.
-type Cluster = folder.Cluster
+type Cluster interface{ folder.Cluster }
 
 // A Summary has the results of a run.
 type Summary struct {

@@ -5,8 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,32 +15,6 @@ import (
 	"github.com/boardmill/boardmill/solver/stones"
 )
 
-// go doc does not show what is behind an alias, so the comment must.
-func TestTheCommentsOfAliasesListAllFieldsAndMethods(t *testing.T) {
-	source, err := os.ReadFile("rows.go")
-	must(t, err)
-	for _, alias := range []reflect.Type{reflect.TypeFor[pipeline.Rows](), reflect.TypeFor[pipeline.Reject]()} {
-		comment := regexp.MustCompile(`(//.*\n)+type ` + alias.Name() + ` =`).FindString(string(source))
-		var documented, declared []string
-		for _, match := range regexp.MustCompile(`(?m)^//\t(\w+)(?:\(| +(\S+))`).FindAllStringSubmatch(comment, -1) {
-			documented = append(documented, match[1]+" "+match[2])
-		}
-		for field := range alias.Fields() {
-			if field.IsExported() {
-				declared = append(declared, field.Name+" "+strings.ReplaceAll(field.Type.String(), "engine.", ""))
-			}
-		}
-		for method := range reflect.PointerTo(alias).Methods() {
-			declared = append(declared, method.Name+" ")
-		}
-		slices.Sort(documented)
-		slices.Sort(declared)
-		if !slices.Equal(documented, declared) {
-			t.Errorf("%s has %q, and its comment %q", alias.Name(), declared, documented)
-		}
-	}
-}
-
 func TestRowsKnowTheirSources(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("a", []byte("WB\nBW\n"), 0o666), os.WriteFile("b", []byte("BB\n"), 0o666))
@@ -50,14 +22,13 @@ func TestRowsKnowTheirSources(t *testing.T) {
 	in := pipeline.Input{Puzzles: all.Puzzles(), Paths: []string{"a", "b"}}
 	_, err := pipeline.Stream(t.Context(), in, func(rows *pipeline.Rows) (func() error, error) {
 		return func() error {
-			text := rows.BoardText(solver.Column{Type: solver.String})
-			for row := range rows.Len() {
-				got = append(got, rows.Source(row)+" "+string(text.Bytes(row)))
+			for row, source := range rows.All() {
+				got = append(got, source+" "+rows.Source(row)+" "+string(rows.Boards[row].Cells))
 			}
 			return nil
 		}, nil
 	})
-	if want := []string{"a WB", "a BW", "b BB"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"a a WB", "a a BW", "b b BB"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -31,7 +31,8 @@ func stream(ctx context.Context, in Input, keepBoards bool, consume Consumer) (S
 	if err != nil {
 		return Summary{}, err
 	}
-	return r.stream(ctx, consume)
+	summary, err := r.stream(ctx, func(rows *engine.Rows) (func() error, error) { return consume(rowsOf(rows)) })
+	return summary, publicError(err)
 }
 
 func (r *runner) stream(ctx context.Context, consume engine.Consumer) (Summary, error) {
@@ -61,14 +62,14 @@ func Run(ctx context.Context, job Job) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	switch {
-	case toStream:
-		return r.toStream(ctx, &job)
-	case toFolder:
-		return r.toFolder(ctx, &job)
-	default:
-		return r.toFile(ctx, &job)
+	write := r.toFile
+	if toStream {
+		write = r.toStream
+	} else if toFolder {
+		write = r.toFolder
 	}
+	summary, err := write(ctx, &job)
+	return summary, publicError(err)
 }
 
 // format returns the output's format. A table's extension gives it, and only a stream may go without one.

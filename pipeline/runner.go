@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
@@ -150,7 +149,7 @@ func (r *runner) report(rows *engine.Rows) {
 	}
 	if r.in.OnReject != nil && !r.Strict {
 		for _, reject := range rows.Rejects {
-			r.in.OnReject(reject)
+			r.in.OnReject(Reject(reject))
 		}
 	}
 }
@@ -161,8 +160,7 @@ func (r *runner) warn(format string, args ...any) {
 	}
 }
 
-// summary returns the Summary of a finished run, and warns of columns to keep that no input had,
-// and of the notes that put results in doubt.
+// summary returns the Summary of a finished run, and warns of columns to keep that no input had.
 func (r *runner) summary(tally engine.Tally) Summary {
 	s := Summary{
 		Boards: tally.Boards, Rejects: tally.Rejects, Skipped: tally.Skipped, Notes: tally.Notes,
@@ -171,13 +169,6 @@ func (r *runner) summary(tally engine.Tally) Summary {
 	for i, column := range engine.KeptColumns(r.in.Keep) {
 		if s.Solved() > 0 && !slices.Contains(tally.Kept, column.Name) {
 			r.warn("no input has a column %q, so %s is null throughout", r.in.Keep[i], column.Name)
-		}
-	}
-	for _, puzzle := range r.Puzzles {
-		for _, note := range puzzle.Warnings {
-			if count := s.Notes[note]; count > 0 {
-				r.warn("%s: %s", note, human.Number(count))
-			}
 		}
 	}
 	return s

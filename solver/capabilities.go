@@ -44,9 +44,6 @@ type Capabilities struct {
 	Reply *Reply
 	// Positions yields the position before each move of a recorded game. Without it a board has none.
 	Positions func(b Board) iter.Seq[Position]
-	// Warnings lists those of a [Batch]'s Notes that put results in doubt. A run that has counted
-	// one ends with a warning. Without it notes are only in the summary.
-	Warnings []string
 }
 
 // A Witness is short evidence for an answer, as JSON.

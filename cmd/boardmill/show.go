@@ -10,7 +10,6 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/cmd/internal/draw"
 	"github.com/boardmill/boardmill/internal/human"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -72,7 +71,7 @@ type boardPrinter struct {
 }
 
 func (p *boardPrinter) print(ctx context.Context, rows *pipeline.Rows) error {
-	for row, source := range table.Rows(rows.Sources) {
+	for row, source := range rows.All() {
 		if p.record != 0 && rows.Records[row] != p.record {
 			continue
 		}

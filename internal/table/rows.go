@@ -1,25 +1,9 @@
 package table
 
 import (
-	"iter"
-
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/solver"
 )
-
-// Rows yields the index and the source of each row of some runs.
-func Rows(runs []Run) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		row := 0
-		for _, run := range runs {
-			for end := row + run.Rows; row < end; row++ {
-				if !yield(row, run.Source) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // RejectColumns holds the columns that follow the source in a table of rejects.
 var RejectColumns = []solver.Column{

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/grid"
@@ -44,7 +43,7 @@ func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row m
 	}
 	_, err = pipeline.Stream(ctx, in, func(rows *pipeline.Rows) (func() error, error) {
 		return func() error {
-			for at, name := range table.Rows(rows.Sources) {
+			for at, name := range rows.All() {
 				if rows.Records[at] != record || name != source {
 					continue
 				}

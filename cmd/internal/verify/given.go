@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/human"
-	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
 )
@@ -66,7 +65,7 @@ func (g *givenBoards) read(ctx context.Context, cases chan<- testCase) (err erro
 	g.summary, err = pipeline.Stream(ctx, g.input, func(rows *pipeline.Rows) (func() error, error) {
 		return func() error {
 			var answer []byte
-			for row, source := range table.Rows(rows.Sources) {
+			for row, source := range rows.All() {
 				record, line := rows.Records[row], rows.Batch.Lines[row]
 				answer = rows.Puzzle.Answer(answer[:0], rows.Batch, row)
 				if err := g.expected.add(source, record, line, answer); err != nil {

@@ -6,8 +6,8 @@
 // The manifest is made from the receipts at the very end.
 //
 // A run goes through prepare.go and solve.go. arrange.go decides what becomes of the rows
-// of earlier runs, and index.go finds where a piece starts within its file. On a cluster, order.go lists
-// the tasks and worker.go does them.
+// of earlier runs, and index.go finds where a piece starts within its file. unsound.go takes back the
+// pieces of a file whose end puts them in doubt. On a cluster, order.go lists the tasks and worker.go does them.
 //
 // A group is one large file, or consecutive files that made one piece when they were first seen. A part's
 // name has the number of its group and that of its piece within the group, so parts in name order give
@@ -16,12 +16,14 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"syscall"
 
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/internal/version"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/setup"
@@ -50,6 +52,8 @@ type Job struct {
 	OnWarning  func(message string)
 	OnProgress func(done, total int64)
 }
+
+func (j *Job) version() string { return cmp.Or(j.Version, version.String()) }
 
 func (j *Job) warn(format string, args ...any) {
 	if j.OnWarning != nil {

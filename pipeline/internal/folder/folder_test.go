@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
+	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/packtest"
 	"github.com/boardmill/boardmill/pipeline/internal/setup"
@@ -430,4 +432,105 @@ func TestAFolderOfFormat1IsResumed(t *testing.T) {
 	if _, err := Run(t.Context(), store.Local(out), job); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("a later format: %v", err)
 	}
+}
+
+// withUnsoundFile returns a folder of inputs, and what is left of their rows once b.txt is withdrawn.
+// That file is boards with nothing between them. It lacks a line, which shows only at its end.
+func withUnsoundFile(t *testing.T) (in string, left foldertest.Tables) {
+	in = t.TempDir()
+	foldertest.Write(t, filepath.Join(in, "a.txt"), foldertest.Text(t, "coin", 1, 30))
+	left = undisturbed(t, in)
+	board := strings.Repeat(strings.Repeat("0 ", 18)+"0\n", 19)
+	foldertest.Write(t, filepath.Join(in, "b.txt"), []byte(strings.Repeat(board, 3000)+board[38:]+board))
+	return in, left
+}
+
+func TestNothingIsKeptOfAFileThatTurnsOutUnsound(t *testing.T) {
+	const pieceSize = 400_000
+	shard := func(t *testing.T, in, out string, i int) error {
+		job := jobOf(in, pieceSize)
+		job.Shard = Shard{i, 3}
+		_, err := Run(t.Context(), store.Local(out), job)
+		return err
+	}
+	for name, solve := range map[string]func(t *testing.T, in, out string) error{
+		"one run": func(t *testing.T, in, out string) error {
+			_, err := Run(t.Context(), store.Local(out), jobOf(in, pieceSize))
+			return err
+		},
+		"shards, of which one comes late": func(t *testing.T, in, out string) error {
+			_ = shard(t, in, out, 0) // it fails only once the fault is known
+			if shard(t, in, out, 2) == nil {
+				t.Error("the last shard has not failed")
+			}
+			return shard(t, in, out, 1)
+		},
+		"workers, which go on after the failure": func(t *testing.T, in, out string) error {
+			_, err := Submit(t.Context(), store.Local(out), jobOf(in, pieceSize), heedless{})
+			return err
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			in, left := withUnsoundFile(t)
+			out := t.TempDir()
+			for range 2 {
+				err := solve(t, in, out)
+				if _, ok := errors.AsType[*engine.UnsoundError](err); !ok || !IsLasting(err) || !strings.Contains(err.Error(), "b.txt:57020: ") {
+					t.Fatalf("got %v", err)
+				}
+				if diff := foldertest.Read(t, out).Diff(left); diff != "" || foldertest.IsComplete(out) {
+					t.Fatalf("the folder is complete, or has %s", diff)
+				}
+				if _, err := os.Stat(filepath.Join(out, "omok")); err == nil {
+					t.Error("an empty table is left, on which readers fail")
+				}
+			}
+			// Once the file is moved away, there are no rows of it to ask about or to keep.
+			check(t, os.Remove(filepath.Join(in, "b.txt")))
+			run(t, out, jobOf(in, pieceSize))
+			foldertest.Same(t, out, left)
+		})
+	}
+}
+
+// heedless is a Cluster that does the tasks of a stage out of order, and all of them though one has failed.
+type heedless struct{}
+
+func (heedless) Run(ctx context.Context, s Submission) (Order, error) {
+	order, err := s.Prepare(ctx)
+	worker := Worker{Puzzles: all.Puzzles()}
+	for stage := 0; stage < stageComplete; stage++ {
+		for n, tasks := 0, order.Tasks[stage]; n < tasks; n++ {
+			_, failure := worker.Do(ctx, order, stage, (n+tasks/2)%tasks)
+			err = cmp.Or(err, failure)
+		}
+	}
+	return order, err
+}
+
+func TestAnUnsoundFileIsSalvagedOrMended(t *testing.T) {
+	t.Parallel()
+	in, _ := withUnsoundFile(t)
+	name := filepath.Join(in, "b.txt")
+	failed := func() (out string) {
+		out = t.TempDir()
+		if _, err := Run(t.Context(), store.Local(out), jobOf(name, 400_000)); err == nil {
+			t.Fatal("the file has passed")
+		}
+		return out
+	}
+	job := jobOf(name, 400_000)
+	job.Options.Salvage = true
+	job.Setup = must(setup.New(job.Settings))
+	out := failed()
+	run(t, out, job)
+	if rows := foldertest.Read(t, out); len(rows["omok"]) != 3001 || len(rows[schema.RejectsTable]) != 1 {
+		t.Errorf("salvaged %d boards, with the rejects %q", len(rows["omok"]), rows[schema.RejectsTable])
+	}
+
+	out = failed()
+	check(t, os.Truncate(name, 3000*19*38))
+	run(t, out, jobOf(name, 400_000))
+	foldertest.Same(t, out, undisturbed(t, name))
 }

@@ -190,6 +190,9 @@ func (p *plan) pieces() ([]piece, error) {
 
 func digest(sum xxh3.Uint128) string { return fmt.Sprintf("%016x%016x", sum.Hi, sum.Lo) }
 
+// isWhole reports whether the piece is whole files, and no range of one.
+func (p *piece) isWhole() bool { return p.from == 0 && p.to == 0 }
+
 // weight is how long a piece takes to solve, in bytes. It is never 0.
 func (p *piece) weight() float64 { return float64(p.size + fileCost*int64(p.end-p.first) + 1) }
 

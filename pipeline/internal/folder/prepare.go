@@ -44,7 +44,7 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 	if err := f.list(ctx); err != nil {
 		return err
 	}
-	earlier, err := f.earlierPlan(ctx)
+	earlier, err := f.earlierPlan(ctx, shared)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 }
 
 // earlierPlan returns the plan to go on from, which is empty for a fresh start.
-func (f *Folder) earlierPlan(ctx context.Context) (plan, error) {
+func (f *Folder) earlierPlan(ctx context.Context, shared bool) (plan, error) {
 	earlier, err := readPlan(ctx, f.store)
 	if err != nil {
 		return plan{}, err
@@ -106,7 +106,10 @@ func (f *Folder) earlierPlan(ctx context.Context) (plan, error) {
 	case earlier.Format > appendedFormat:
 		obstacle = fmt.Sprintf("has the format %d of a later boardmill", earlier.Format)
 	case earlier.Options.Key() != f.Options.Key():
-		obstacle = fmt.Sprintf("was written with %s, and this run has %s", earlier.Options, f.Options)
+		// A failed run that has left no rows may be tried again with the options that its message advised.
+		if f.hasPieces() || shared {
+			obstacle = fmt.Sprintf("was written with %s, and this run has %s", earlier.Options, f.Options)
+		}
 	case f.PieceSize == 0 || f.PieceSize == earlier.PieceSize:
 		return *earlier, nil
 	case !f.Force || f.Append:

@@ -15,7 +15,6 @@ import (
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
-	"github.com/boardmill/boardmill/internal/version"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
 	"github.com/boardmill/boardmill/pipeline/internal/input"
 	"github.com/boardmill/boardmill/pipeline/internal/output"
@@ -31,9 +30,11 @@ type pendingPiece struct {
 }
 
 // solveMissing solves the pieces of the run's share that have no receipt.
-func (f *Folder) solveMissing(ctx context.Context) error {
+func (f *Folder) solveMissing(ctx context.Context) (err error) {
+	missing := f.missing()
+	defer func() { err = f.withdrawUnsound(ctx, missing, err) }()
 	var pending []pendingPiece
-	for n, i := range f.missing() {
+	for n, i := range missing {
 		next := pendingPiece{piece: i}
 		if f.pieces[i].from > 0 {
 			next.continues = n > 0 && pending[n-1].piece == i-1
@@ -203,7 +204,7 @@ func (w *writer) done(end engine.Cursor) error {
 		}
 	}
 	parts := w.parts
-	r := &receipt{Format: Format, Version: cmp.Or(w.Version, version.String()), Key: w.pieces[i].key, Tally: w.tally, Parts: []part{}}
+	r := &receipt{Format: Format, Version: w.version(), Key: w.pieces[i].key, Tally: w.tally, Parts: []part{}}
 	if w.pieces[i].to != 0 {
 		r.End = &end
 	}

@@ -27,7 +27,8 @@ var errReplanned = errors.New("another run has changed its plan; expected this j
 func IsLasting(err error) bool {
 	_, isReject := errors.AsType[engine.Reject](err)
 	_, isMistake := errors.AsType[*contract.Error](err)
-	return isReject || isMistake || errors.Is(err, store.ErrChanged) || errors.Is(err, errReplanned)
+	_, isUnsound := errors.AsType[*engine.UnsoundError](err)
+	return isReject || isMistake || isUnsound || errors.Is(err, store.ErrChanged) || errors.Is(err, errReplanned)
 }
 
 // A Worker does the tasks of orders. It is safe for concurrent use.
@@ -90,6 +91,7 @@ func (w *Worker) Do(ctx context.Context, o Order, stage, n int) (int64, error) {
 		return 0, err
 	}
 	p := &f.pieces[t.Piece]
+	var bytes int64
 	switch stage {
 	case stageCount:
 		_, err = cached(ctx, f.store, linesPrefix+p.key, func() (int64, error) { return x.countLines(ctx, t.Piece) })
@@ -98,9 +100,9 @@ func (w *Worker) Do(ctx context.Context, o Order, stage, n int) (int64, error) {
 	case stageJoin:
 		_, err = a.startOf(ctx, x, t.Piece)
 	case stageSolve:
-		return p.size, a.solve(ctx, &f, x, t.Piece)
+		bytes, err = p.size, a.solve(ctx, &f, x, t.Piece)
 	}
-	return 0, err
+	return bytes, f.withdrawUnsound(ctx, []int{t.Piece}, err)
 }
 
 // checkOrder makes sure that no other run has taken the folder between two tasks.
@@ -231,7 +233,7 @@ func (a *assignment) task(ctx context.Context, o *Order, stage, n int) (t task, 
 		return t, nil, fmt.Errorf("no task %d in stage %d; expected one of the order's", n, stage)
 	}
 	t = a.tasks[stage][n]
-	if p := &f.pieces[t.Piece]; p.from == 0 && p.to == 0 {
+	if f.pieces[t.Piece].isWhole() {
 		return t, nil, nil
 	}
 	if a.index == nil || a.index.anchor != t.Anchor {
