@@ -94,14 +94,22 @@ func (r *runner) folderAndInputs(ctx context.Context, job *Job) (store.Store, []
 	return store.Local(path), files, err
 }
 
-// hasBoards reports whether any file would be read. A stream can be read only once, so any that is not empty counts.
+// longestPreview is how much of a stream is held in memory to see whether it has boards.
+const longestPreview = 16 << 20
+
+// hasBoards reports whether any file would be read. A stream can be read only once, so one that is too long to hold counts.
 func (r *runner) hasBoards(ctx context.Context, files []input.File) (bool, error) {
 	var stored []input.File
 	for i := range files {
-		if file := &files[i]; file.Stamp != "" || file.Size > 0 {
+		switch file := &files[i]; {
+		case file.Stamp != "" || file.Size > 0:
 			stored = append(stored, file.Watch(func(int) {}))
-		} else if file.Open != nil && !file.AwaitEnd(ctx) {
-			return true, nil
+		case file.Open != nil:
+			whole, ok := file.Preview(ctx, longestPreview)
+			if !ok {
+				return true, ctx.Err()
+			}
+			stored = append(stored, whole)
 		}
 	}
 	errFound := errors.New("boards are found") // ends the search

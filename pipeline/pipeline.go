@@ -73,7 +73,7 @@ type Job struct {
 	// Stdout is os.Stdout if nil.
 	Stdout io.Writer
 	// Format is that of Stdout, or of a pipe or device that is not named as a table:
-	// "judge" (or ""), "csv" or "jsonl".
+	// "judge" (or ""), "csv", "jsonl" or "parquet".
 	Format string
 	// WithBoard adds the column "board".
 	WithBoard bool

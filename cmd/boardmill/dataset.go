@@ -109,10 +109,12 @@ func printConfigs(w io.Writer, configs []datasets.Config, splits []datasets.Spli
 		for i, split := range splits {
 			counts = append(counts, human.Number(config.Rows[i])+" "+split.Name)
 		}
-		dropped := human.Count(config.Duplicates, "duplicate")
+		dropped := "; " + human.Count(config.Duplicates, "duplicate") + " dropped"
 		if config.Surplus > 0 {
-			dropped += " and " + human.Count(config.Surplus, "row") + " of common answers"
+			dropped = "; " + human.Count(config.Duplicates, "duplicate") + " and " + human.Count(config.Surplus, "row") + " of common answers dropped"
+		} else if strings.HasSuffix(config.Puzzle, "-positions") { // none is ever dropped
+			dropped = ""
 		}
-		fmt.Fprintf(w, "  %s: %s; %s dropped\n", config.Puzzle, strings.Join(counts, ", "), dropped)
+		fmt.Fprintf(w, "  %s: %s%s\n", config.Puzzle, strings.Join(counts, ", "), dropped)
 	}
 }

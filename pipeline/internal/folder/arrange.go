@@ -3,6 +3,7 @@ package folder
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/human"
@@ -76,6 +77,9 @@ func (f *Folder) arrange(ctx context.Context, earlier *plan) error {
 		if file := &f.Files[i]; !placed[file] {
 			f.place(describe(file), *file)
 		}
+	}
+	if err := f.checkNotRespelled(former, f.files[firstNew:]); err != nil {
+		return err
 	}
 	f.plan.assignGroups(firstNew)
 	return f.findCuts(ctx, earlier)
@@ -160,6 +164,30 @@ func (f *Folder) allowRemoval(gone []string) error {
 			"expected to be told what becomes of them", f.store.Path(""), what))
 	}
 	f.removing = what
+	return nil
+}
+
+// checkNotRespelled refuses to append a file whose rows are kept under another spelling of its path, such as ./a for a.
+func (f *Folder) checkNotRespelled(former []formerInput, added []input.File) error {
+	if !f.Append {
+		return nil
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	kept := map[string]Input{} // by path
+	for _, in := range former {
+		if in.file == nil && in.hasRows && !in.Stream {
+			kept[in.path(dir)] = in.Input
+		}
+	}
+	for _, file := range added {
+		if in, ok := kept[file.Path]; ok && in.Size == file.Size && in.Stamp == file.Stamp {
+			return fmt.Errorf("%s is in %s already, as %s; expected it named as it was then, since its rows would be there twice",
+				file.Name, f.store.Path(""), in.Name)
+		}
+	}
 	return nil
 }
 

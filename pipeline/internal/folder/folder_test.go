@@ -494,6 +494,19 @@ func TestNothingIsKeptOfAFileThatTurnsOutUnsound(t *testing.T) {
 	}
 }
 
+func TestAWrongGuessDoesNotMakeAFileUnsound(t *testing.T) {
+	t.Parallel()
+	// The first blank line puts the guesses out of step, and the second ends their block several chunks into a piece.
+	board := strings.Repeat(strings.Repeat("0 ", 18)+"0\n", 19)
+	name := filepath.Join(t.TempDir(), "a.txt")
+	foldertest.Write(t, name, []byte(strings.Repeat(board, 500)+"\n"+strings.Repeat(board, 11_000)+"\n"+strings.Repeat(board, 6500)))
+	job := jobOf(name, 4_400_000)
+	job.Shard = Shard{2, 3}
+	if got := run(t, t.TempDir(), job); got.Tally.Boards["omok"] != 6000 || got.Tally.Rejects != 0 {
+		t.Errorf("got %+v", got.Tally)
+	}
+}
+
 // heedless is a Cluster that does the tasks of a stage out of order, and all of them though one has failed.
 type heedless struct{}
 

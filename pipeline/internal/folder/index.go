@@ -2,6 +2,7 @@ package folder
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"sync"
 
@@ -117,7 +118,12 @@ func (x *index) scan(ctx context.Context, i int) (engine.Scan, error) {
 	if err != nil {
 		return engine.Scan{}, err
 	}
-	return x.scanner.Guess(ctx, p.from, p.to, lines)
+	scan, err := x.scanner.Guess(ctx, p.from, p.to, lines)
+	if _, isUnsound := errors.AsType[*engine.UnsoundError](err); isUnsound {
+		// From a wrong guess the lines of a sound file do not add up either. This scan fits no start, so an exact one decides.
+		return engine.Scan{Start: -1}, nil
+	}
+	return scan, err
 }
 
 func (x *index) countLines(ctx context.Context, i int) (int64, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/zeebo/xxh3"
 
@@ -60,6 +61,18 @@ func describe(f *input.File) Input {
 	}
 	return in
 }
+
+// from returns the path that opens an input on a file system, if its name is relative to dir.
+func (in Input) from(dir string) string {
+	path := filepath.FromSlash(in.Name)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
+}
+
+// path returns that path in the form of an input.File's.
+func (in Input) path(dir string) string { return filepath.ToSlash(filepath.Clean(in.from(dir))) }
 
 // isSame reports whether a file is still the one that was planned, as far as the plan can tell.
 func (in Input) isSame(now Input) bool {

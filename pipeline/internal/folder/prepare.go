@@ -61,7 +61,7 @@ func (f *Folder) prepare(ctx context.Context, shared bool) error {
 	}
 
 	if !f.Append && f.HasBoards != nil && slices.ContainsFunc(f.staleRows(false), isBoardsPart) {
-		if found, err := f.HasBoards(ctx, f.files); !found {
+		if found, err := f.HasBoards(ctx, f.files); err != nil || !found {
 			return cmp.Or(err, ErrNoBoards)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -187,12 +186,8 @@ func (in Input) file(dir string, filter input.Filter) input.File {
 	if store.IsURL(in.Name) {
 		return f
 	}
-	path := filepath.FromSlash(in.Name)
-	if !filepath.IsAbs(path) {
-		path = dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
-	}
-	f.Path = filepath.ToSlash(filepath.Clean(path))
-	return f.At(path)
+	f.Path = in.path(dir)
+	return f.At(in.from(dir))
 }
 
 // load reads the plan, which must be the order's.

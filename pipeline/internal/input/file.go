@@ -97,24 +97,26 @@ func (f File) Detach(ctx context.Context, limit int64) File {
 	return f
 }
 
-// AwaitEnd waits for the first byte of a stream, and reports whether it ends instead. Nothing is taken from it.
-func (f *File) AwaitEnd(ctx context.Context) bool {
+// Preview reads a stream ahead, and leaves it to be read again from its start. If it ends within limit
+// bytes, Preview returns all of it as a file of its own. A failure is left to be met by the later read too.
+func (f *File) Preview(ctx context.Context, limit int) (whole File, ok bool) {
 	stream, err := f.Open(ctx)
-	first := make([]byte, 1)
-	n := 0
-	if err == nil {
-		n, err = newInterruptible(ctx, stream).Read(first)
+	if err != nil {
+		return File{}, false
+	}
+	start := make([]byte, limit)
+	n, err := newInterruptible(ctx, stream).Read(start)
+	rest := io.Reader(stream)
+	if err != nil {
+		rest = Failing{err}
 	}
 	f.Open = func(context.Context) (io.ReadCloser, error) {
-		if n == 0 && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
 		return struct {
 			io.Reader
 			io.Closer
-		}{io.MultiReader(bytes.NewReader(first[:n]), stream), stream}, nil
+		}{io.MultiReader(bytes.NewReader(start[:n]), rest), stream}, nil
 	}
-	return n == 0 && errors.Is(err, io.EOF)
+	return f.InMemory(start[:n]), errors.Is(err, io.EOF)
 }
 
 type memoryFile struct{ *bytes.Reader }
