@@ -1,8 +1,3 @@
-// Package bench measures Go benchmarks in a way that holds up on a noisy machine, and keeps their history.
-//
-// Compare measures one version of a module against another, and Bisect finds the commit that made it
-// slower. Run sets variants side by side. Record adds results to a history, Backfill measures past
-// commits for it, and Report draws it. They work on any Go module; docs/regressions.md
 // explains the method. The package's test files hold boardmill's own benchmarks.
 package bench
 

@@ -1,4 +1,3 @@
-// Package datasets generates corpora of boards, and builds data sets that can be published.
 package datasets
 
 import (
