@@ -26,7 +26,8 @@ type Source struct {
 	Cells map[string]string
 }
 
-// A Lister is a Format whose text can be written in several ways.
+// A Lister is a Format whose text can be written in several ways. Files are read by its Dialects and not by
+// NewReader, so a Format that embeds a Lister and replaces the one must replace the other too.
 type Lister interface {
 	Format
 	// Dialects lists the ways in which a source may be written, and nothing if it is clearly none
@@ -151,8 +152,8 @@ type Item struct {
 	// after them make a block. If that ends with a Broken item, its boards may have been cut at the
 	// wrong lines, and the whole block becomes one reject.
 	Open bool
-	// Continues says that more text belongs to this item, which is too large to hold. The same
-	// Reader is called next, and returns the rest as Filler.
+	// Continues says that the next item depends on this one, so that the same Reader is called next.
+	// A Reader returns the rest of an item that is too large to hold in this way, as Filler.
 	Continues bool
 }
 

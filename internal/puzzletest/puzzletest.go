@@ -80,16 +80,15 @@ type Item struct {
 	Line   int64
 }
 
-// Items reads a whole text, and fails if the reader breaks its contract. It leaves out filler.
-// The reader first gets step bytes, and twice as many whenever it needs more.
-func Items(t testing.TB, p *solver.Puzzle, name string, text []byte, step int) []Item {
-	t.Helper()
-	const headSize = 16 << 10 // as much as the pipeline gives
-	return ItemsOf(t, p.Format.NewReader(solver.Source{Name: name, Head: text[:min(len(text), headSize)]}), text, step)
+// Dialects lists the dialects of a text, from as much of it as the pipeline looks at first.
+func Dialects(p *solver.Puzzle, text []byte) []solver.Dialect {
+	const headSize = 16 << 10
+	return solver.Dialects(p.Format, solver.Source{Head: text[:min(len(text), headSize)], Whole: len(text) <= headSize})
 }
 
-// ItemsOf is Items with a given reader.
-func ItemsOf(t testing.TB, reader solver.Reader, text []byte, step int) []Item {
+// Items reads a whole text, and fails if the reader breaks its contract. It leaves out filler.
+// The reader first gets step bytes, and twice as many whenever it needs more.
+func Items(t testing.TB, reader solver.Reader, text []byte, step int) []Item {
 	t.Helper()
 	var items []Item
 	continued := false
@@ -102,7 +101,7 @@ func ItemsOf(t testing.TB, reader solver.Reader, text []byte, step int) []Item {
 			size *= 2
 			continue
 		}
-		isFaulty := item.Kind == solver.Damaged || item.Kind == solver.Stray
+		isFaulty := item.Kind == solver.Damaged || item.Kind == solver.Stray || item.Kind == solver.Broken
 		if item.Kind == solver.NeedMore || item.Size < 1 && !continued || item.Size > end-at || isFaulty != (item.Fault != nil) {
 			t.Fatalf("at %d of %.300q: the item %+v breaks the contract", at, text, item)
 		}

@@ -13,12 +13,13 @@ import (
 )
 
 // checkClean runs every fast path from every item of text, holds what it takes equal to what the
-// tolerant reader and the last sound variant give, and returns the most boards taken in one call.
+// reader and the last sound variant give, and returns the most boards taken in one call.
 func checkClean(t testing.TB, p *solver.Puzzle, text []byte) (most int) {
-	if !solver.Sniff(p.Format, solver.Source{Head: text[:min(len(text), 1<<14)]}).Clean {
+	dialects := puzzletest.Dialects(p, text)
+	if len(dialects) == 0 || !dialects[0].Clean {
 		return 0
 	}
-	items := puzzletest.Items(t, p, "boards", text, len(text)+1)
+	items := puzzletest.Items(t, dialects[0].NewReader(), text, len(text)+1)
 	for _, v := range p.Variants {
 		fast, ok := v.New().(solver.CleanSolver)
 		if !ok {
@@ -36,7 +37,7 @@ func checkClean(t testing.TB, p *solver.Puzzle, text []byte) (most int) {
 			}
 			for row := range rows.Len() {
 				item := items[i+row]
-				if item.Kind != solver.Whole || item.Line != rows.Lines[row] {
+				if item.Kind != solver.Whole || item.Line != rows.Lines[row] || item.Open != dialects[0].Open {
 					t.Fatalf("%s took a board at line %d, where the reader has %+v, in\n%q", v.Name, rows.Lines[row], item, text)
 				}
 				if got, want := puzzletest.Row(rows, row), puzzletest.Agreed(t, p, item.Board); got != want {
@@ -101,15 +102,20 @@ func FuzzText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
 		p := puzzles[int(which)%len(puzzles)]
-		whole, cut := puzzletest.Items(t, p, "boards", text, len(text)+1), puzzletest.Items(t, p, "boards", text, 1)
-		if !slices.EqualFunc(whole, cut, func(a, b puzzletest.Item) bool {
-			return a.Kind == b.Kind && a.Offset == b.Offset && a.Line == b.Line && bytes.Equal(a.Board.Cells, b.Board.Cells)
-		}) {
-			t.Fatalf("read whole: %+v\nread in steps: %+v", whole, cut)
-		}
-		for _, item := range whole {
-			if item.Kind == solver.Whole {
-				puzzletest.Agreed(t, p, item.Board)
+		for _, dialect := range puzzletest.Dialects(p, text) {
+			if dialect.Refusal != nil {
+				continue
+			}
+			whole, cut := puzzletest.Items(t, dialect.NewReader(), text, len(text)+1), puzzletest.Items(t, dialect.NewReader(), text, 1)
+			if !slices.EqualFunc(whole, cut, func(a, b puzzletest.Item) bool {
+				return a.Kind == b.Kind && a.Offset == b.Offset && a.Line == b.Line && a.Open == b.Open && bytes.Equal(a.Board.Cells, b.Board.Cells)
+			}) {
+				t.Fatalf("read whole: %+v\nread in steps: %+v", whole, cut)
+			}
+			for _, item := range whole {
+				if item.Kind == solver.Whole {
+					puzzletest.Agreed(t, p, item.Board)
+				}
 			}
 		}
 		checkClean(t, p, text)

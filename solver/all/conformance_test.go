@@ -54,7 +54,7 @@ func TestVariantsAgree(t *testing.T) {
 func TestTextReadsBack(t *testing.T) {
 	eachKind(t, func(t *testing.T, p *solver.Puzzle, boards []solver.Board) {
 		var got []string
-		for _, item := range puzzletest.Items(t, p, "boards", puzzletest.Text(p, boards), 1000) {
+		for _, item := range puzzletest.Items(t, p.Format.NewReader(solver.Source{}), puzzletest.Text(p, boards), 1000) {
 			if item.Kind != solver.Count {
 				if item.Kind != solver.Whole {
 					t.Fatalf("line %d: %+v", item.Line, item.Fault)

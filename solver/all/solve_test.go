@@ -99,8 +99,8 @@ func (f ownFormat) NewReader(solver.Source) solver.Reader { return f.newReader()
 
 type refusingReader struct{ solver.Reader }
 
-func (refusingReader) Parse([]byte) (solver.Board, *solver.Fault) {
-	return solver.Board{}, solver.Faultf(solver.BadSize, "no size; expected the option size")
+func (refusingReader) Parse([]byte) solver.Item {
+	return solver.Item{Kind: solver.Damaged, Fault: solver.Faultf(solver.BadSize, "no size; expected the option size")}
 }
 
 func TestSolveDoesNotRelyOnTheReaderOfAnotherFormat(t *testing.T) {

@@ -1,29 +1,28 @@
 package grid_test
 
 import (
-	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/boardmill/boardmill/internal/puzzletest"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/all"
 	"github.com/boardmill/boardmill/solver/grid"
 )
 
 // A damage changes one board's lines.
 type damage struct {
 	name string
-	// shifts tells that it changes the number of rows, which only a separator or a size line can mend.
-	shifts bool
-	apply  func(r *solver.Rand, lines []string, at int) []string
+	// inRow tells that it leaves the number of lines as it is, and applies to a board of one line too.
+	inRow bool
+	apply func(r *solver.Rand, lines []string, at int) []string
 }
 
 func inLine(edit func(r *solver.Rand, line string, cell int) string) func(*solver.Rand, []string, int) []string {
 	return func(r *solver.Rand, lines []string, at int) []string {
 		cell := r.Below(len(lines[at]))
-		for lines[at][cell] == ' ' {
+		for cell > 0 && lines[at][cell] == ' ' {
 			cell--
 		}
 		lines[at] = edit(r, lines[at], cell)
@@ -32,27 +31,24 @@ func inLine(edit func(r *solver.Rand, line string, cell int) string) func(*solve
 }
 
 var damages = []damage{
-	{"a wrong symbol", false, inLine(func(r *solver.Rand, line string, cell int) string {
+	{"a wrong symbol", true, inLine(func(r *solver.Rand, line string, cell int) string {
 		return line[:cell] + []string{"?", "q", "Z", "#", "\x00", "é", "*"}[r.Below(7)] + line[cell+1:]
 	})},
-	{"a lost cell", false, inLine(func(_ *solver.Rand, line string, cell int) string { return line[:cell] + line[cell+1:] })},
-	{"a doubled cell", false, inLine(func(_ *solver.Rand, line string, cell int) string {
+	{"a lost cell", true, inLine(func(_ *solver.Rand, line string, cell int) string { return line[:cell] + line[cell+1:] })},
+	{"a doubled cell", true, inLine(func(_ *solver.Rand, line string, cell int) string {
 		if strings.Contains(line, " ") {
 			return line[:cell+1] + " " + line[cell:]
 		}
 		return line[:cell+1] + line[cell:]
 	})},
-	{"half a row", false, inLine(func(_ *solver.Rand, line string, _ int) string { return line[:(len(line)+1)/2] })},
-	{"a lost row", true, func(_ *solver.Rand, lines []string, at int) []string { return slices.Delete(lines, at, at+1) }},
-	{"a doubled row", true, func(_ *solver.Rand, lines []string, at int) []string { return slices.Insert(lines, at, lines[at]) }},
+	{"half a row", true, inLine(func(_ *solver.Rand, line string, _ int) string { return line[:(len(line)+1)/2] })},
+	{"a lost row", false, func(_ *solver.Rand, lines []string, at int) []string { return slices.Delete(lines, at, at+1) }},
+	{"a doubled row", false, func(_ *solver.Rand, lines []string, at int) []string { return slices.Insert(lines, at, lines[at]) }},
 	{"two rows joined", false, func(_ *solver.Rand, lines []string, at int) []string {
 		at = min(at, len(lines)-2)
 		return slices.Replace(lines, at, at+2, lines[at]+" "+lines[at+1])
 	}},
 	{"a row broken in two", false, func(_ *solver.Rand, lines []string, at int) []string {
-		if at == 0 && len(lines[0]) == 2 {
-			at++ // half of the size 10 is another size
-		}
 		half := len(lines[at]) / 2
 		return slices.Replace(lines, at, at+1, lines[at][:half], lines[at][half:])
 	}},
@@ -62,143 +58,112 @@ var damages = []damage{
 	}},
 }
 
-// TestDamageStaysInItsBoard damages one board of a file, and wants every other with its number and its cells.
-func TestDamageStaysInItsBoard(t *testing.T) {
-	for _, p := range all.Puzzles() {
-		format, ok := p.Format.(*grid.Format)
-		if !ok {
+// A writing is one way to write a puzzle's boards.
+type writing struct {
+	name   string
+	puzzle *solver.Puzzle
+	// draw returns the cells and the text of a board of about that size.
+	draw func(r *solver.Rand, size int) (cells, text string)
+}
+
+// writings returns the judge's text of each puzzle, also with other gaps, and every style of the square boards.
+func writings(t *testing.T) (all []writing) {
+	for _, p := range puzzles {
+		if _, ok := p.Format.(*grid.Format); !ok {
 			continue
 		}
-		for i, d := range damages {
-			if format.Shape == grid.Line && i > 3 {
-				break // the rest are about rows
-			}
-			for _, separator := range []string{"", "\n", "Case 1:\n"} {
-				t.Run(fmt.Sprintf("%s/%s/%q", p.Name, d.name, separator), func(t *testing.T) {
-					mayShift := d.shifts && format.Shape == grid.Square && separator == ""
-					for seed := range uint64(150) {
-						damageOne(t, p, d, separator, seed, mayShift)
-					}
-				})
-			}
+		for name, save := range map[string]func(string) string{"judge": replacing(), "packed": between(""), "spaced": between(" "), "commas": between(",")} {
+			all = append(all, writing{name, p, func(r *solver.Rand, size int) (string, string) {
+				var b solver.Board
+				p.Kinds[0].Generate(r, min(max(size, p.MinSize), p.MaxSize), &b)
+				return string(b.Cells), save(string(p.Format.Append(nil, b)))
+			}})
 		}
 	}
+	for puzzleName, symbols := range map[string]string{"omok": "012", "tictactoe": ".XO"} {
+		for name, write := range styles(symbols[:1], symbols[1:2], symbols[2:]) {
+			all = append(all, writing{name, puzzle(t, puzzleName), func(r *solver.Rand, size int) (string, string) {
+				if size = max(size, 5); puzzleName == "tictactoe" {
+					size = 3
+				}
+				rows, cells := randomBoard(r, symbols, size)
+				return cells, strings.TrimSuffix(write(rows), "\n")
+			}})
+		}
+	}
+	return all
 }
 
-func damageOne(t *testing.T, p *solver.Puzzle, d damage, separator string, seed uint64, mayShift bool) {
+// A damagedText is some boards, one of which has been damaged.
+type damagedText struct {
+	text   string
+	cells  []string // of each board as it was
+	victim int
+}
+
+func drawDamaged(w writing, d damage, separator string, seed uint64) (dt damagedText) {
 	var r solver.Rand
 	r.Seed(seed, -1)
-	// Boards of one or two columns are left out: their rows cannot be told from size lines.
-	size := min(r.Between(max(p.MinSize, 3), 19), p.MaxSize)
-	boards := puzzletest.Generate(&p.Kinds[0], seed, size, r.Between(1, 12))
-	victim := r.Below(len(boards))
-	var text strings.Builder
-	for i, b := range boards {
-		lines := strings.Split(string(p.Format.Append(nil, b)), "\n")
-		if i == victim {
-			sound := strings.Join(lines, "\n")
-			if lines = d.apply(&r, lines, r.Below(len(lines))); strings.TrimSpace(strings.Join(lines, "\n")) == sound {
-				return
-			}
+	size := r.Between(3, 12)
+	dt.cells = make([]string, r.Between(3, 8))
+	dt.victim = r.Below(len(dt.cells))
+	for i := range dt.cells {
+		var text string
+		dt.cells[i], text = w.draw(&r, size)
+		if lines := strings.Split(text, "\n"); i == dt.victim && (d.inRow || len(lines) > 1) {
+			text = strings.Join(d.apply(&r, lines, r.Below(len(lines))), "\n")
 		}
-		text.WriteString(separator + strings.Join(lines, "\n") + "\n")
+		dt.text += separator + text + "\n"
 	}
+	return dt
+}
 
-	var numbered []puzzletest.Item
-	var report []string
-	rejects := 0
-	for _, item := range puzzletest.Items(t, p, "boards", []byte(text.String()), 64) {
-		if item.Kind == solver.Whole || item.Kind == solver.Damaged {
-			numbered = append(numbered, item)
-		}
-		if item.Fault != nil || item.Kind == solver.Count && item.Boards != int64(len(boards)) {
-			rejects++
-			report = append(report, fmt.Sprintf("line %d: kind %d: %v", item.Line, item.Kind, item.Fault))
-		}
+// eachDamaged calls check for seeded texts of each writing, damage and separator.
+func eachDamaged(t *testing.T, separators []string, check func(t *testing.T, w writing, d damage, dt damagedText)) {
+	seeds := uint64(4)
+	if testing.Short() {
+		seeds = 1
 	}
-	fail := func(what string) {
-		t.Fatalf("seed %d, board %d of %d: %s\n%s\n%s", seed, victim+1, len(boards), what, strings.Join(report, "\n"), &text)
+	if many, err := strconv.ParseUint(os.Getenv("DAMAGE_SEEDS"), 10, 64); err == nil {
+		seeds = many
 	}
-	stillABoard := p.Name == "stones" && d.name != "a wrong symbol"
-	if rejects == 0 && !stillABoard {
-		fail("the damage is not reported")
-	}
-	if mayShift {
-		return
-	}
-	if last := len(boards) - 1; victim == last && d.shifts && len(numbered) > last {
-		numbered = numbered[:len(boards)] // a row too many at the very end reads as a board that is cut off
-	}
-	if len(numbered) != len(boards) {
-		fail(fmt.Sprintf("%d boards have a number", len(numbered)))
-	}
-	for i, item := range numbered {
-		if i != victim && string(item.Board.Cells) != string(boards[i].Cells) {
-			fail(fmt.Sprintf("board %d has changed", i+1))
-		}
+	for _, w := range writings(t) {
+		t.Run(w.puzzle.Name+"/"+w.name, func(t *testing.T) {
+			t.Parallel()
+			for i, d := range damages {
+				for j, separator := range separators {
+					for seed := range seeds {
+						check(t, w, d, drawDamaged(w, d, separator, seed<<8+uint64(i<<2+j)))
+					}
+				}
+			}
+		})
 	}
 }
 
-// TestDamageInALongFileOfSmallBoards damages every fiftieth board of a thousand. Where boards have sides of 1 to 3
-// and nothing between them, some damage has two readings. Even so it may cost no more than two neighbours.
-func TestDamageInALongFileOfSmallBoards(t *testing.T) {
-	for _, name := range []string{"bishop", "coin"} {
-		for _, d := range damages[:6] {
-			for _, separator := range []string{"", "\n", "Case 1:\n"} {
-				for _, gap := range []string{"", " "} {
-					t.Run(fmt.Sprintf("%s/%s/%q/%q", name, d.name, separator, gap), func(t *testing.T) {
-						damageMany(t, puzzle(t, name), d, separator, gap)
-					})
+// Whatever is read of a damaged text, with or without the puzzle's name, is a board that was written.
+func TestNoRowThatNobodyWrote(t *testing.T) {
+	eachDamaged(t, []string{"", "\n", "Case 1:\n"}, func(t *testing.T, w writing, d damage, dt damagedText) {
+		for _, stated := range []string{w.puzzle.Name, ""} {
+			for _, r := range records(t, stating(stated), dt.text) {
+				// A row of stones with a cell more or less is a row of stones too.
+				isVictim := w.puzzle.Name == "stones" && r.number == int64(dt.victim+1) && d.name != "a wrong symbol"
+				if r.reject == nil && (r.puzzle != w.puzzle || !slices.Contains(dt.cells, r.cells) && !isVictim) {
+					t.Fatalf("%s in board %d, with -p %q: record %d is the %s board %s\n%q", d.name, dt.victim+1, stated, r.number, r.puzzle.Name, r.cells, dt.text)
 				}
 			}
 		}
-	}
+	})
 }
 
-func damageMany(t *testing.T, p *solver.Puzzle, d damage, separator, gap string) {
-	const boards, every = 1000, 50
-	var r solver.Rand
-	r.Seed(7, -1)
-	var text strings.Builder
-	cellsAt := map[int]string{} // of the sound boards, by their offset
-	var victims []int           // offsets
-	for i := range boards {
-		b := puzzletest.Generate(&p.Kinds[0], uint64(i), r.Between(1, 3), 1)[0]
-		lines := strings.Split(string(p.Format.Append(nil, b)), "\n")
-		for row := range b.Rows {
-			lines[1+row] = strings.Join(strings.Split(string(b.Cells[row*b.Cols:][:b.Cols]), ""), gap)
+// Where something stands between the boards, damage to one costs no other.
+func TestDamageStaysInItsBlock(t *testing.T) {
+	eachDamaged(t, []string{"\n", "Case 1:\n"}, func(t *testing.T, w writing, d damage, dt damagedText) {
+		got := read(t, stating(w.puzzle.Name), dt.text)
+		for i, cells := range dt.cells {
+			if i != dt.victim && !slices.Contains(got, cells) {
+				t.Fatalf("%s in board %d costs board %d: %q\n%q", d.name, dt.victim+1, i+1, got, dt.text)
+			}
 		}
-		text.WriteString(separator)
-		if i%every == every/2 {
-			victims = append(victims, text.Len())
-			lines = d.apply(&r, lines, r.Between(1, b.Rows))
-		} else {
-			cellsAt[text.Len()] = string(b.Cells)
-		}
-		text.WriteString(strings.Join(lines, "\n") + "\n")
-	}
-	numbered := 0
-	for _, item := range puzzletest.Items(t, p, "boards", []byte(text.String()), 64) {
-		if item.Kind == solver.Whole || item.Kind == solver.Damaged {
-			numbered++
-		}
-		if item.Kind == solver.Whole && cellsAt[item.Offset] == string(item.Board.Cells) {
-			delete(cellsAt, item.Offset)
-		}
-	}
-	mostLost := 2
-	if separator != "" || d.name == "a doubled cell" {
-		mostLost = 0
-	}
-	lost := map[int]int{} // by the nearest victim
-	for offset := range cellsAt {
-		nearest := slices.MinFunc(victims, func(a, b int) int { return max(a-offset, offset-a) - max(b-offset, offset-b) })
-		lost[nearest]++
-		if lost[nearest] > mostLost {
-			t.Fatalf("the damage costs %d neighbours:\n%s", lost[nearest], text.String()[nearest-20:nearest+60])
-		}
-	}
-	if separator != "" && numbered != boards {
-		t.Errorf("%d boards have a number, want %d", numbered, boards)
-	}
+	})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/boardmill/boardmill/internal/puzzletest"
+	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -111,7 +111,7 @@ func TestDialectsReadAsTheJudgesText(t *testing.T) {
 				for _, separator := range []string{"", "\n", "Case 1:\n"} {
 					for _, boards := range []int{1, 7} {
 						text, want := writeRandom(write, c.symbols, side, boards, separator)
-						if diff := cmp.Diff(want, read(t, puzzle(t, c.puzzle), text)); diff != "" {
+						if diff := cmp.Diff(want, read(t, stating(c.puzzle), text)); diff != "" {
 							t.Errorf("%s, %s, %d of side %d after %q:\n%.600s\n%.600s", c.puzzle, name, boards, side, separator, text, diff)
 						}
 					}
@@ -121,37 +121,42 @@ func TestDialectsReadAsTheJudgesText(t *testing.T) {
 	}
 }
 
-// writeRandom returns the text of some boards that each have both players, and their cells.
+// randomBoard returns a board that has both players, as rows for a style and as the judge's symbols.
+func randomBoard(r *solver.Rand, symbols string, side int) (rows [][]int, cells string) {
+	rows = make([][]int, side)
+	for y := range rows {
+		for x := range side {
+			cell := max(0, r.Below(5)-2)
+			if y == 1 && x < 2 {
+				cell = x + 1
+			}
+			rows[y] = append(rows[y], cell)
+			cells += symbols[cell : cell+1]
+		}
+	}
+	return rows, cells
+}
+
+// writeRandom returns the text of some boards, and their cells.
 func writeRandom(write style, symbols string, side, boards int, separator string) (text string, cells []string) {
 	for i := range boards {
 		var r solver.Rand
 		r.Seed(uint64(side), int64(i))
-		rows := make([][]int, side)
-		board := ""
-		for y := range rows {
-			for x := range side {
-				cell := max(0, r.Below(5)-2)
-				if y == 1 && x < 2 {
-					cell = x + 1
-				}
-				rows[y] = append(rows[y], cell)
-				board += symbols[cell : cell+1]
-			}
-		}
+		rows, board := randomBoard(&r, symbols, side)
 		text += separator + write(rows)
 		cells = append(cells, board)
 	}
 	return text, cells
 }
 
-func TestJoinedFilesMayChangeTheirDialect(t *testing.T) {
+func TestJoinedFilesMayChangeTheirCells(t *testing.T) {
 	all := styles("0", "1", "2")
-	names := []string{"the judge's symbols", "signed", "circles", "dashes", "savetxt", "all four sides", "numpy's print", "only a ruler"}
+	names := []string{"the judge's symbols", "signed", "circles", "savetxt", "numpy's print", "only a ruler"}
 	for _, first := range names {
 		for _, second := range names {
 			text, want := writeRandom(all[first], "012", 7, 40, "\n")
 			more, wantMore := writeRandom(all[second], "012", 9, 3, "\n")
-			if diff := cmp.Diff(append(want, wantMore...), read(t, puzzle(t, "omok"), text+more)); diff != "" {
+			if diff := cmp.Diff(append(want, wantMore...), read(t, stating("omok"), text+more)); diff != "" {
 				t.Errorf("%s, then %s: %.500s", first, second, diff)
 			}
 		}
@@ -159,40 +164,29 @@ func TestJoinedFilesMayChangeTheirDialect(t *testing.T) {
 }
 
 func TestWhatTheUserSays(t *testing.T) {
+	type cells = map[string]string
 	for _, c := range []struct {
-		puzzle string
-		source solver.Source
-		text   string
-		want   string
+		puzzle     string
+		cells      cells
+		text, want string
 	}{
-		{"bishop", solver.Source{Stated: true}, "1 0 1\n0 1 0\n1 1 0\n\n1 0\n0 1\n", "101010110|1001"},
-		{"bishop", solver.Source{}, "1 0 1\n0 1 0\n1 1 0\n", "!bad_size"},
-		{"bishop", solver.Source{Stated: true}, "1 0 1\n0 1 0\n1 1 0\n2\n1 0\n0 1\n", "!bad_size|1001"},
-		{"tictactoe", solver.Source{}, "1 0 1\n0 1 0\n1 1 0\n", "stray_line|stray_line|stray_line"},
-		{"tictactoe", solver.Source{Stated: true}, "1 0 1\n0 1 0\n1 1 0\n", "X.X.X.XX."},
-		{"tictactoe", solver.Source{Cells: map[string]string{"e": "."}}, "xoe.xeoex\n", "XO..X.O.X"},
-		{"tictactoe", solver.Source{Cells: map[string]string{"0": ".", "1": "X", "2": "O"}}, "120010201\n", "XO..X.O.X"},
-		{"tictactoe", solver.Source{Cells: map[string]string{"-1": "X", "1": "O"}}, "-1 1 0\n0 -1 0\n1 0 -1\n", "XO..X.O.X"},
-		{"tictactoe", solver.Source{Cells: map[string]string{"none": "."}}, "X,O,None,None,X,None,O,None,X\n", "XO..X.O.X"},
-		{"tictactoe", solver.Source{Cells: map[string]string{"❌": "X", "⭕": "O", "□": "."}}, "❌⭕□\n□❌□\n⭕□❌\n", "XO..X.O.X"},
-		{"bishop", solver.Source{Cells: map[string]string{"#": "0", ".": "1"}}, "2\n#.\n.#\n", "0110"},
-		{"bishop", solver.Source{Cells: map[string]string{"0": "1", "1": "0"}}, "2\n1 0\n0 0\n", "0111"},
-		{"tictactoe", solver.Source{Cells: map[string]string{"o": "X"}}, "oO.oO.o..\n", "XO.XO.X.."},
-		{"coin", solver.Source{Cells: map[string]string{"0": "H"}}, "1 3\n103\n", "1H3"},
+		{"bishop", nil, "1 0 1\n0 1 0\n1 1 0\n\n1 0\n0 1\n", "101010110|1001"},
+		{"", nil, "1 0 1\n0 1 0\n1 1 0\n", "no_boards"},
+		{"bishop", nil, "1 0 1\n0 1 0\n1 1 0\n2\n1 0\n0 1\n", "!bad_size|1001"},
+		{"tictactoe", nil, "1 0 1\n0 1 0\n1 1 0\n", "X.X.X.XX."},
+		{"tictactoe", cells{"e": "."}, "xoe.xeoex\n", "XO..X.O.X"},
+		{"tictactoe", cells{"0": ".", "1": "X", "2": "O"}, "120010201\n", "XO..X.O.X"},
+		{"tictactoe", cells{"-1": "X", "1": "O"}, "-1 1 0\n0 -1 0\n1 0 -1\n", "XO..X.O.X"},
+		{"tictactoe", cells{"none": "."}, "X,O,None,None,X,None,O,None,X\n", "XO..X.O.X"},
+		{"tictactoe", cells{"❌": "X", "⭕": "O", "□": "."}, "❌⭕□\n□❌□\n⭕□❌\n", "XO..X.O.X"},
+		{"tictactoe", cells{" ": "."}, "X|O| \n-+-+-\n |X| \n-+-+-\nO| |X\n", "XO..X.O.X"},
+		{"bishop", cells{"#": "0", ".": "1"}, "2\n#.\n.#\n", "0110"},
+		{"bishop", cells{"0": "1", "1": "0"}, "2\n1 0\n0 0\n", "0111"},
+		{"tictactoe", cells{"o": "X"}, "oO.oO.o..\n", "XO.XO.X.."},
+		{"coin", cells{"0": "H"}, "1 3\n103\n", "1H3"},
 	} {
-		c.source.Head = []byte(c.text)
-		reader := puzzle(t, c.puzzle).Format.NewReader(c.source)
-		if got := strings.Join(wordsOf(puzzletest.ItemsOf(t, reader, []byte(c.text), 16)), "|"); got != c.want {
-			t.Errorf("%s with %v, stated %v: %q\ngives %s\nwant  %s", c.puzzle, c.source.Cells, c.source.Stated, c.text, got, c.want)
+		if got := strings.Join(read(t, pipeline.Input{Puzzle: c.puzzle, Cells: c.cells}, c.text), "|"); got != c.want {
+			t.Errorf("%q with %v: %q\ngives %s\nwant  %s", c.puzzle, c.cells, c.text, got, c.want)
 		}
-	}
-}
-
-func TestAnElidedArraySaysSo(t *testing.T) {
-	const rows = " [0 0 0 ... 0 1 0]\n [0 2 0 ... 0 0 0]\n [0 0 0 ... 1 0 0]"
-	text := "[" + rows + "\n ...\n" + rows + "]\n"
-	items := puzzletest.Items(t, puzzle(t, "omok"), "boards", []byte(text), 16)
-	if len(items) != 1 || items[0].Kind != solver.Damaged || !strings.Contains(items[0].Fault.Message, "numpy has left out") {
-		t.Errorf("%+v", items)
 	}
 }

@@ -12,33 +12,32 @@ import (
 )
 
 // FuzzReader holds that every line is accounted for, and that the items are the same
-// wherever the text is cut and whether or not rows are read by their pattern.
+// wherever the text is cut and whether or not rows are read by the vector kernel.
 func FuzzReader(f *testing.F) {
 	names := []string{"omok", "tictactoe", "bishop", "stones", "coin"}
 	for _, write := range styles("0", "1", "2") {
-		for i, separator := range []string{"", "\n", "Case 1:\n"} {
+		for _, separator := range []string{"", "\n", "Case 1:\n"} {
 			text, _ := writeRandom(write, "012", 5, 4, separator)
-			f.Add(uint8(0), i == 0, []byte(text))
+			f.Add(uint8(0), []byte(text))
 			text, _ = writeRandom(write, "012", 3, 3, separator)
-			f.Add(uint8(1), i == 0, []byte(text))
+			f.Add(uint8(1), []byte(text))
 		}
 	}
-	f.Add(uint8(2), true, []byte("2\n2\n1 0\n0 1\n1\n1\n3\n101\n0?0\n111\n7\n"))
-	f.Add(uint8(3), false, []byte("Stones\n2\nW.B\n●○·\n"))
-	f.Add(uint8(4), false, []byte("2 2\n3 9\n1 6\n2 2\n? 9\n4 3\n1 3\n12H2 1\n3\n4\n"))
-	f.Fuzz(func(t *testing.T, which uint8, stated bool, text []byte) {
+	f.Add(uint8(2), []byte("2\n2\n1 0\n0 1\n1\n1\n3\n101\n0?0\n111\n7\n"))
+	f.Add(uint8(3), []byte("Stones\n2\nW.B\n●○·\n"))
+	f.Add(uint8(4), []byte("2 2\n3 9\n1 6\n2 2\n? 9\n4 3\n1 3\n12H2 1\n3\n4\n"))
+	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
 		p := puzzle(t, names[int(which)%len(names)])
-		format := p.Format.(*grid.Format)
-		source := solver.Source{Head: text[:min(len(text), 1<<10)], Stated: stated}
-		checkAccounts(t, p, format.NewReader(source), text)
-
-		whole := puzzletest.ItemsOf(t, format.NewReader(source), text, len(text)+1)
-		for how, items := range map[string][]puzzletest.Item{
-			"in steps":   puzzletest.ItemsOf(t, format.NewReader(source), text, 1),
-			"row by row": puzzletest.ItemsOf(t, format.WithoutRowPattern(source), text, len(text)+1),
-		} {
-			if !slices.EqualFunc(whole, items, isSameItem) {
-				t.Fatalf("read whole: %+v\nread %s: %+v", whole, how, items)
+		for _, dialect := range puzzletest.Dialects(p, text) {
+			checkAccounts(t, p, dialect.NewReader(), text)
+			whole := puzzletest.Items(t, dialect.NewReader(), text, len(text)+1)
+			for how, items := range map[string][]puzzletest.Item{
+				"in steps":   puzzletest.Items(t, dialect.NewReader(), text, 1),
+				"row by row": puzzletest.Items(t, grid.WithoutKernel(dialect.NewReader()), text, len(text)+1),
+			} {
+				if !slices.EqualFunc(whole, items, isSameItem) {
+					t.Fatalf("read whole: %+v\nread %s: %+v", whole, how, items)
+				}
 			}
 		}
 	})
@@ -46,7 +45,7 @@ func FuzzReader(f *testing.F) {
 
 func isSameItem(a, b puzzletest.Item) bool {
 	return a.Kind == b.Kind && a.Offset == b.Offset && a.Size == b.Size && a.Line == b.Line &&
-		a.Doubtful == b.Doubtful && bytes.Equal(a.Board.Cells, b.Board.Cells)
+		a.Open == b.Open && bytes.Equal(a.Board.Cells, b.Board.Cells)
 }
 
 // checkAccounts wants the items to cover the text, each with the lines that it has.

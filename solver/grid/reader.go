@@ -25,6 +25,8 @@ type reader struct {
 
 	// skip is what is left of a reject that Continues.
 	skip skip
+	// isAlone tells that the last item was a boundary, and Continues with a number that is a block of its own.
+	isAlone bool
 }
 
 // A skip is the rest of a line, or of a block, or of both.
@@ -39,16 +41,16 @@ func (r *reader) begin(text []byte, offset int64, final bool) {
 // Next implements [solver.Reader].
 func (r *reader) Next(text []byte, offset int64, final bool) solver.Item {
 	r.begin(text, offset, final)
-	before := r.skip
+	skipped, wasAlone := r.skip, r.isAlone
 	item := r.item()
 	if r.starved {
-		r.skip = before
+		r.skip, r.isAlone = skipped, wasAlone
 		return solver.Item{}
 	}
 	if item.Lines == 0 {
 		item.Lines = lines.Count(text[:item.Size])
 	}
-	item.Continues = r.skip != skip{}
+	item.Continues = r.skip != skip{} || r.isAlone
 	return item
 }
 
@@ -60,9 +62,13 @@ func (r *reader) item() solver.Item {
 		return item
 	}
 	first := r.scan(0, anySpelling)
+	wasAlone := r.isAlone
+	r.isAlone = r.shape.hasSizeLine() && first.isBoundary() && r.isLoneNumberAfter(&first)
 	switch {
 	case first.kind == endOfText:
 		return solver.Item{}
+	case wasAlone:
+		return r.broken(first.next, solver.Faultf(solver.ShortBoard, "the line %s alone; expected a size line and rows", quote(&first)), solver.Weak)
 	case first.kind == blank, first.kind == spacer:
 		return solver.Item{Kind: solver.Filler, Size: first.next, Lines: first.ends, Open: first.kind == spacer}
 	case first.kind == title:
@@ -122,6 +128,17 @@ func (r *reader) maybeSize(l *line) bool {
 // endsBlock reports whether a line is a sure boundary, or can only be a size line or a count.
 func (r *reader) endsBlock(l *line) bool {
 	return l.isBoundary() || l.kind == number && (r.maybeSize(l) || !r.shape.hasSizeLine() && l.count == 1)
+}
+
+// isLoneNumberAfter reports whether a boundary is followed by one number and then another boundary. That is what is
+// left of a board, and so takes a record's number, whereas a number just below a board's rows is a typed answer.
+func (r *reader) isLoneNumberAfter(boundary *line) bool {
+	l := r.peek(boundary)
+	if l.count != 1 || r.offset+int64(l.start) == r.firstRecord {
+		return false
+	}
+	next := r.peek(&l)
+	return l.start == boundary.next && next.isBoundary() && !r.isFirstRowAfterBlank(&next, l.numbers[0])
 }
 
 // isCount reports whether a line with one number says how many boards follow.

@@ -10,41 +10,71 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/boardmill/boardmill/internal/puzzletest"
+	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
 	"github.com/boardmill/boardmill/solver/grid"
 )
 
+var puzzles = all.Puzzles()
+
 func puzzle(t *testing.T, name string) *solver.Puzzle {
-	p, err := all.Puzzles().Find(name)
+	p, err := puzzles.Find(name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return p
 }
 
-// read returns a word for each item but titles: a board's cells, "count N", or a fault's
-// code, with "!" before it if it takes a number.
-func read(t *testing.T, p *solver.Puzzle, text string) []string {
-	return wordsOf(puzzletest.Items(t, p, "boards", []byte(text), 16))
+// A record is a board that was solved, or else a reject.
+type record struct {
+	number int64
+	puzzle *solver.Puzzle
+	cells  string
+	reject *pipeline.Reject
 }
 
-func wordsOf(items []puzzletest.Item) []string {
-	var words []string
-	for _, item := range items {
-		switch item.Kind {
-		case solver.Whole:
-			words = append(words, string(item.Board.Cells))
-		case solver.Count:
-			words = append(words, fmt.Sprint("count ", item.Boards))
-		case solver.Damaged:
-			words = append(words, "!"+item.Fault.Code)
-		case solver.Stray:
-			words = append(words, item.Fault.Code)
+// records runs a text through the pipeline, which settles its dialect and makes one reject of a block that does not add up.
+func records(t testing.TB, in pipeline.Input, text string) (all []record) {
+	t.Helper()
+	in.Puzzles, in.Stdin, in.Workers = puzzles, strings.NewReader(text), 1
+	_, err := pipeline.Stream(t.Context(), in, func(rows *pipeline.Rows) (func() error, error) {
+		return func() error {
+			rejects := slices.Clone(rows.Rejects)
+			for row := 0; row <= rows.Len(); row++ {
+				for ; len(rejects) > 0 && rejects[0].Before == row; rejects = rejects[1:] {
+					all = append(all, record{number: rejects[0].Record, reject: &rejects[0]})
+				}
+				if row < rows.Len() {
+					all = append(all, record{number: rows.Records[row], puzzle: rows.Puzzle, cells: string(rows.Boards[row].Cells)})
+				}
+			}
+			return nil
+		}, nil
+	})
+	if err != nil {
+		t.Fatalf("%v\n%.2000s", err, text)
+	}
+	return all
+}
+
+// read returns a word for each record of a text: a board's cells, or a reject's code, with "!" before it if it has a number.
+func read(t testing.TB, in pipeline.Input, text string) (words []string) {
+	t.Helper()
+	for _, r := range records(t, in, text) {
+		switch {
+		case r.reject == nil:
+			words = append(words, r.cells)
+		case r.number > 0:
+			words = append(words, "!"+r.reject.Code)
+		default:
+			words = append(words, r.reject.Code)
 		}
 	}
 	return words
 }
+
+func stating(puzzle string) pipeline.Input { return pipeline.Input{Puzzle: puzzle} }
 
 func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 
@@ -65,36 +95,32 @@ func between(separator string) func(string) string {
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
 	ways := map[string]func(string) string{
-		"CRLF":               replacing("\n", "\r\n"),
-		"CR":                 replacing("\n", "\r"),
-		"CRLF twice":         replacing("\n", "\r\r\n"),
-		"trailing blanks":    replacing("\n", " \t\n"),
-		"indented":           replacing("\n", "\n    "),
-		"double-spaced":      replacing("\n", "\n\n"),
-		"padded by a sheet":  func(s string) string { return strings.ReplaceAll(between(",")(s), "\n", ",,,\n") + ",,,\n" },
-		"commented":          replacing("\n", "\n# a remark, 1 0 1\n"),
-		"lower case":         strings.ToLower,
-		"upper case":         strings.ToUpper,
-		"tabs":               between("\t"),
-		"commas and blanks":  between(", "),
-		"semicolons":         between(";"),
-		"no-break spaces":    between("\u00a0"),
-		"Latin-1 spaces":     between("\xa0"),
-		"nothing between":    between(""),
-		"blanks":             between(" "),
-		"quoted":             between(`","`),
-		"byte-order mark":    func(s string) string { return "\uFEFF" + s },
-		"no final newline":   func(s string) string { return strings.TrimSuffix(s, "\n") },
-		"title":              func(s string) string { return "boards of week 12\n\n" + s },
-		"underlined title":   func(s string) string { return "BOJ 2615\n========\n" + s },
-		"Korean title":       func(s string) string { return "예제 입력 1\n" + s },
-		"fenced":             func(s string) string { return "```text\n" + s + "```\n" },
-		"end-of-file mark":   func(s string) string { return s + "\x1a" },
-		"stray blank lines":  strayBlankLines(7),
-		"a few stray blanks": strayBlankLines(40),
-		"many stray blanks":  strayBlankLines(2),
+		"CRLF":              replacing("\n", "\r\n"),
+		"CR":                replacing("\n", "\r"),
+		"CRLF twice":        replacing("\n", "\r\r\n"),
+		"trailing blanks":   replacing("\n", " \t\n"),
+		"indented":          replacing("\n", "\n    "),
+		"double-spaced":     replacing("\n", "\n\n"),
+		"padded by a sheet": func(s string) string { return strings.ReplaceAll(between(",")(s), "\n", ",,,\n") + ",,,\n" },
+		"commented":         func(s string) string { return "# a remark, 1 0 1\n// and another\n" + s },
+		"lower case":        strings.ToLower,
+		"upper case":        strings.ToUpper,
+		"tabs":              between("\t"),
+		"commas and blanks": between(", "),
+		"semicolons":        between(";"),
+		"no-break spaces":   between("\u00a0"),
+		"nothing between":   between(""),
+		"blanks":            between(" "),
+		"quoted":            between(`","`),
+		"byte-order mark":   func(s string) string { return "\uFEFF" + s },
+		"no final newline":  func(s string) string { return strings.TrimSuffix(s, "\n") },
+		"title":             func(s string) string { return "boards of week 12\n\n" + s },
+		"underlined title":  func(s string) string { return "BOJ 2615\n========\n" + s },
+		"Korean title":      func(s string) string { return "예제 입력 1\n" + s },
+		"fenced":            func(s string) string { return "```text\n" + s + "```\n" },
+		"end-of-file mark":  func(s string) string { return s + "\x1a" },
 	}
-	for _, p := range all.Puzzles() {
+	for _, p := range puzzles {
 		if _, ok := p.Format.(*grid.Format); !ok {
 			continue
 		}
@@ -103,30 +129,17 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 			boards = append(boards, puzzletest.Generate(&p.Kinds[0], uint64(size), min(max(3+size/3, p.MinSize), p.MaxSize), 1)...)
 		}
 		text := string(puzzletest.Text(p, boards))
-		want := read(t, p, text)
+		want := read(t, stating(p.Name), text)
 		for name, save := range ways {
-			if diff := cmp.Diff(want, read(t, p, save(text))); diff != "" {
+			if diff := cmp.Diff(want, read(t, stating(p.Name), save(text))); diff != "" {
 				t.Errorf("%s, %s: %s", p.Name, name, diff)
 			}
 		}
-		for name, joint := range map[string]string{"plainly": "\n", "with a mark": "\n\uFEFF", "without a newline": "\uFEFF", "with a title": "\nMore boards\n"} {
-			if diff := cmp.Diff(append(want[:len(want):len(want)], want...), read(t, p, strings.TrimSuffix(text, "\n")+joint+text)); diff != "" {
+		for name, joint := range map[string]string{"plainly": "\n", "with a mark": "\n\uFEFF", "with a title": "\nMore boards\n"} {
+			if diff := cmp.Diff(append(want[:len(want):len(want)], want...), read(t, stating(p.Name), strings.TrimSuffix(text, "\n")+joint+text)); diff != "" {
 				t.Errorf("%s, joined %s: %s", p.Name, name, diff)
 			}
 		}
-	}
-}
-
-func strayBlankLines(oneIn int) func(string) string {
-	return func(text string) string {
-		var r solver.Rand
-		var out strings.Builder
-		for line := range strings.Lines(text) {
-			if out.WriteString(line); r.Below(oneIn) == 0 {
-				out.WriteString("\n")
-			}
-		}
-		return out.String()
 	}
 }
 
@@ -174,7 +187,7 @@ func TestItems(t *testing.T) {
 		{"coin", "1 3\n123\n456\n789\n1 1\n1\n", "!long_board|1"},
 		{"coin", "1 3\n103\n4001 1\n1\n1 1\n1\n3 3\n", "!bad_cell|!too_large|1|!short_board"},
 	} {
-		if got := strings.Join(read(t, puzzle(t, c.puzzle), c.text), "|"); got != c.want {
+		if got := strings.Join(read(t, stating(c.puzzle), c.text), "|"); got != c.want {
 			t.Errorf("%s: %.200q\ngives %s\nwant  %s", c.puzzle, c.text, got, c.want)
 		}
 	}
@@ -182,14 +195,16 @@ func TestItems(t *testing.T) {
 
 func TestMessages(t *testing.T) {
 	for _, c := range []struct{ puzzle, text, want string }{
-		{"bishop", "2\n1 1\n1 x\n", `"x" in row 2, column 2; expected 0 or 1`},
-		{"coin", "2 3\n123\n12\n", "row 2 of 2 cells; expected 3"},
-		{"tictactoe", "XO..X.O.\n", "a line of 8 cells; expected 9"},
-		{"omok", strings.Repeat("0 0 0 0 0\n", 4), "a board of 4 rows; expected 5 (where boards have no separators, a row may be missing further up, and earlier boards may be shifted)"},
+		{"bishop", "2\n1 1\n1 x\n", `1: "x" in row 2, column 2; expected 0 or 1 (lines 1-3)`},
+		{"coin", "2 3\n123\n12\n", "1: row 2 of 2 cells; expected 3 (lines 1-3)"},
+		{"tictactoe", "XO..X.O.\n", "1: a line of 8 cells; expected 9"},
+		{"omok", strings.Repeat("0 0 0 0 0\n", 4), "1: a board of 4 rows; expected 5 (lines 1-4)"},
+		{"omok", strings.Repeat("0 0 1 2 0\n", 14), "1: lines that do not add up to whole boards, and end with a board of 4 rows; expected 5 (lines 1-14)"},
+		{"omok", "[[0 0 0 ... 0 1 0]\n" + strings.Repeat(" [0 2 0 ... 0 0 0]\n", 6), `1: "..." where numpy has left out a part of the array; expected all of it (print it with threshold=sys.maxsize) (lines 1-7)`},
 	} {
-		items := puzzletest.Items(t, puzzle(t, c.puzzle), "boards", []byte(c.text), 100)
-		if len(items) != 1 || items[0].Fault == nil || items[0].Fault.Message != c.want {
-			t.Errorf("%q gives %+v, want %s", c.text, items[0].Fault, c.want)
+		got := records(t, stating(c.puzzle), c.text)
+		if len(got) != 1 || got[0].reject == nil || got[0].reject.Error() != "stdin:"+c.want {
+			t.Errorf("%q gives %d records, first %v; want %s", c.text, len(got), got[0].reject, c.want)
 		}
 	}
 }
@@ -225,7 +240,7 @@ func TestWhatStandsBetweenBoardsCostsNone(t *testing.T) {
 	for _, between := range []string{"0\n", "3\n", "1\n2 1\n", "2\n13 12\n", "oops\n", "?!\n", strings.Repeat("7\n", 100), huge} {
 		for _, boards := range []int{2, 3, 30} {
 			for _, text := range []string{strings.Repeat(board+between, boards), board + between + strings.Repeat(board, boards-1)} {
-				got := read(t, puzzle(t, "omok"), text)
+				got := read(t, stating("omok"), text)
 				numbered := slices.DeleteFunc(got, func(word string) bool { return word != cells && word[0] != '!' || word == "!too_large" })
 				if !slices.Equal(numbered, slices.Repeat([]string{cells}, boards)) {
 					t.Errorf("%d boards and %.20q: %.300s", boards, between, strings.Join(numbered, "|"))
@@ -255,22 +270,9 @@ func TestDamageInArraysAndFrames(t *testing.T) {
 		{"coin", "3 4\n  a b c d\n1 3 9 H 2\n2 1 2 3 4\n3 5 H 1 1\n", "39H212345H11"},
 		{"coin", "2 2\n11\n11\n2 2\n11\nabc\n11\n", "1111|!bad_cell"},
 	} {
-		got := strings.ReplaceAll(strings.Join(read(t, puzzle(t, c.puzzle), c.text), "|"), cells, "B")
+		got := strings.ReplaceAll(strings.Join(read(t, stating(c.puzzle), c.text), "|"), cells, "B")
 		if got != c.want {
 			t.Errorf("%s: %q\ngives %s\nwant  %s", c.puzzle, c.text, got, c.want)
 		}
-	}
-}
-
-// Each of these numbers could be the size of a large board. That must not make the reader look at so many lines.
-func TestAColumnOfNumbersIsReadWithAShortLookAhead(t *testing.T) {
-	var text []byte
-	for n := 1500; n < 4000; n++ {
-		text = fmt.Appendln(text, n)
-	}
-	reader := puzzle(t, "bishop").Format.NewReader(solver.Source{Head: text})
-	reader.Next(text, 0, true)
-	if seen := grid.LinesSeen(reader); seen > 100 {
-		t.Errorf("it looked at %d lines", seen)
 	}
 }

@@ -98,7 +98,7 @@ func readerOf(t testing.TB, text string, options solver.Options) solver.Reader {
 // recordsOf returns the moves of each game in a text, and "damaged" for each that is. It leaves out other items.
 func recordsOf(t *testing.T, text string) (records []string) {
 	t.Helper()
-	for _, item := range puzzletest.ItemsOf(t, readerOf(t, text, solver.Options{"letters": "all"}), []byte(text), 64) {
+	for _, item := range puzzletest.Items(t, readerOf(t, text, solver.Options{"letters": "all"}), []byte(text), 64) {
 		switch item.Kind {
 		case solver.Whole:
 			records = append(records, strings.Join(sgfMove.FindAllString(string(puzzle.Format.Append(nil, item.Board)), -1), ""))

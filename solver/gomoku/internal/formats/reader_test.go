@@ -41,7 +41,7 @@ func fitting(t testing.TB, src solver.Source, named bool) (fit []solver.Dialect)
 	for _, d := range solver.Dialects(puzzle.Format, src) {
 		var whole, records, titles int
 		var evidence [solver.Weak + 1]bool
-		for _, item := range puzzletest.ItemsOf(t, d.NewReader(), src.Head, len(src.Head)) {
+		for _, item := range puzzletest.Items(t, d.NewReader(), src.Head, len(src.Head)) {
 			switch item.Kind {
 			case solver.Title:
 				titles++
@@ -88,9 +88,9 @@ func read(t testing.TB, src solver.Source, text string) []puzzletest.Item {
 		}
 		return all
 	}
-	items := puzzletest.ItemsOf(t, dialects[0].NewReader(), []byte(text), len(text))
+	items := puzzletest.Items(t, dialects[0].NewReader(), []byte(text), len(text))
 	for _, step := range []int{1, 3, 7} {
-		if got := summary(puzzletest.ItemsOf(t, dialects[0].NewReader(), []byte(text), step)); got != summary(items) {
+		if got := summary(puzzletest.Items(t, dialects[0].NewReader(), []byte(text), step)); got != summary(items) {
 			t.Fatalf("%.500q read whole gives\n%s\nand in steps of %d\n%s", text, summary(items), step, got)
 		}
 	}
@@ -366,14 +366,14 @@ func TestLimitsCostNoNeighbour(t *testing.T) {
 	expect(t, "games", "h8 i9\n"+strings.Repeat("h8 i9 ", 400_000)+"\r\nh8 i9", nameless, tooLarge, nameless)
 	expect(t, "games", psqHeader+strings.Repeat("1,1,1000000\r\n", 200_000)+psqStart, tooLarge, nameless)
 	unclosed := []byte(strings.Repeat("(;GM[", 20_000) + "\n" + sgfGame)
-	if items := puzzletest.Items(t, puzzle, "games", unclosed, 1); items[len(items)-1].Kind != solver.Whole {
+	if items := puzzletest.Items(t, puzzletest.Dialects(puzzle, unclosed)[0].NewReader(), unclosed, 1); items[len(items)-1].Kind != solver.Whole {
 		t.Error("a game after many values without an end is lost")
 	}
 	if testing.Short() {
 		return
 	}
 	huge := []byte("(;GM[4]C[" + strings.Repeat("x", 64<<20) + "])\n" + sgfGame)
-	items := puzzletest.Items(t, puzzle, "games", huge, len(huge))
+	items := puzzletest.Items(t, puzzletest.Dialects(puzzle, huge)[0].NewReader(), huge, len(huge))
 	if len(items) != 2 || describe(t, items[0].Item) != tooLarge || items[1].Kind != solver.Whole || items[1].Line != 2 {
 		t.Errorf("a game past 64 MiB and a small one give %d items", len(items))
 	}
