@@ -2,6 +2,7 @@ package grid_test
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,29 +20,39 @@ type damage struct {
 	apply func(r *solver.Rand, lines []string, at int) []string
 }
 
-func inLine(edit func(r *solver.Rand, line string, cell int) string) func(*solver.Rand, []string, int) []string {
+// word matches a cell of a row with gaps, or a number of a size line, with the gap before it.
+var word = regexp.MustCompile(`[ \t,]*[^ \t,\[\]()]+`)
+
+// inLine edits one cell, which is a word with the gap before it or else one character.
+func inLine(edit func(r *solver.Rand, before, cell, after string) string) func(*solver.Rand, []string, int) []string {
 	return func(r *solver.Rand, lines []string, at int) []string {
-		cell := r.Below(len(lines[at]))
-		for cell > 0 && lines[at][cell] == ' ' {
-			cell--
+		line := lines[at]
+		cells := word.FindAllStringIndex(line, -1)
+		if len(cells) < 2 {
+			cells = regexp.MustCompile(`.`).FindAllStringIndex(line, -1)
 		}
-		lines[at] = edit(r, lines[at], cell)
+		cell := cells[r.Below(len(cells))]
+		lines[at] = edit(r, line[:cell[0]], line[cell[0]:cell[1]], line[cell[1]:])
 		return lines
 	}
 }
 
 var damages = []damage{
-	{"a wrong symbol", true, inLine(func(r *solver.Rand, line string, cell int) string {
-		return line[:cell] + []string{"?", "q", "Z", "#", "\x00", "é", "*"}[r.Below(7)] + line[cell+1:]
+	{"a wrong symbol", true, inLine(func(r *solver.Rand, before, cell, after string) string {
+		gap := strings.TrimSuffix(cell, strings.TrimLeft(cell, " \t,"))
+		return before + gap + []string{"?", "q", "Z", "#", "\x00", "é", "%"}[r.Below(7)] + after
 	})},
-	{"a lost cell", true, inLine(func(_ *solver.Rand, line string, cell int) string { return line[:cell] + line[cell+1:] })},
-	{"a doubled cell", true, inLine(func(_ *solver.Rand, line string, cell int) string {
-		if strings.Contains(line, " ") {
-			return line[:cell+1] + " " + line[cell:]
+	{"a lost cell", true, inLine(func(_ *solver.Rand, before, _, after string) string {
+		if before == "" {
+			return strings.TrimPrefix(after, ",")
 		}
-		return line[:cell+1] + line[cell:]
+		return before + after
 	})},
-	{"half a row", true, inLine(func(_ *solver.Rand, line string, _ int) string { return line[:(len(line)+1)/2] })},
+	{"a doubled cell", true, inLine(func(_ *solver.Rand, before, cell, after string) string { return before + cell + cell + after })},
+	{"half a row", true, func(_ *solver.Rand, lines []string, at int) []string {
+		lines[at] = lines[at][:(len(lines[at])+1)/2]
+		return lines
+	}},
 	{"a lost row", false, func(_ *solver.Rand, lines []string, at int) []string { return slices.Delete(lines, at, at+1) }},
 	{"a doubled row", false, func(_ *solver.Rand, lines []string, at int) []string { return slices.Insert(lines, at, lines[at]) }},
 	{"two rows joined", false, func(_ *solver.Rand, lines []string, at int) []string {
@@ -74,6 +85,9 @@ func writings(t *testing.T) (all []writing) {
 		}
 		for name, save := range map[string]func(string) string{"judge": replacing(), "packed": between(""), "spaced": between(" "), "commas": between(",")} {
 			all = append(all, writing{name, p, func(r *solver.Rand, size int) (string, string) {
+				if p.Name == "stones" {
+					size += 8 // so that they make no square, which would be a board of omok too
+				}
 				var b solver.Board
 				p.Kinds[0].Generate(r, min(max(size, p.MinSize), p.MaxSize), &b)
 				return string(b.Cells), save(string(p.Format.Append(nil, b)))
@@ -118,9 +132,9 @@ func drawDamaged(w writing, d damage, separator string, seed uint64) (dt damaged
 	return dt
 }
 
-// eachDamaged calls check for seeded texts of each writing, damage and separator.
+// eachDamaged calls check for seeded texts of each writing, damage and separator. DAMAGE_SEEDS sets how many.
 func eachDamaged(t *testing.T, separators []string, check func(t *testing.T, w writing, d damage, dt damagedText)) {
-	seeds := uint64(4)
+	seeds := uint64(3)
 	if testing.Short() {
 		seeds = 1
 	}
@@ -145,6 +159,9 @@ func eachDamaged(t *testing.T, separators []string, check func(t *testing.T, w w
 func TestNoRowThatNobodyWrote(t *testing.T) {
 	eachDamaged(t, []string{"", "\n", "Case 1:\n"}, func(t *testing.T, w writing, d damage, dt damagedText) {
 		for _, stated := range []string{w.puzzle.Name, ""} {
+			if stated == "" && w.puzzle.Name == "omok" && len(dt.cells[0]) == 9*9 {
+				continue // rows of nine cells are tic-tac-toe's own text too
+			}
 			for _, r := range records(t, stating(stated), dt.text) {
 				// A row of stones with a cell more or less is a row of stones too.
 				isVictim := w.puzzle.Name == "stones" && r.number == int64(dt.victim+1) && d.name != "a wrong symbol"

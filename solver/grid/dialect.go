@@ -119,6 +119,17 @@ func (s *sample) most(has func(*line) bool) bool {
 	return 2*count > len(s.rows)
 }
 
+// width returns the commonest width of the rows.
+func (s *sample) width() (commonest int) {
+	counts := map[int]int{}
+	for _, l := range s.rows {
+		if counts[l.width]++; counts[l.width] > counts[commonest] {
+			commonest = l.width
+		}
+	}
+	return commonest
+}
+
 // Dialects implements [solver.Lister]. It lists the dialect of the head's first rows, and for a
 // puzzle of sized squares also the same without size lines, if the head has none.
 func (f *Format) Dialects(src solver.Source) []solver.Dialect {
@@ -148,11 +159,10 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 		d.leftLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[0] })
 		d.rightLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[len(words)-1] })
 	}
-	for _, l := range s.rows {
-		if l.isSound() && bytes.ContainsAny(l.text, "-_+┼") && !bytes.ContainsAny(l.text, "0123456789") {
-			d.dashes, d.spaced = l.width, l.spaced
-			break
-		}
+	if slices.ContainsFunc(s.rows, func(l line) bool {
+		return l.isSound() && bytes.ContainsAny(l.text, "-_+┼") && !bytes.ContainsAny(l.text, "0123456789")
+	}) {
+		d.dashes, d.spaced = s.width(), d.isSpaced(&s)
 	}
 	if d.leftLabels || d.rightLabels || d.dashes > 0 {
 		if s = d.sample(src.Head); len(s.lines) == 0 {
@@ -160,7 +170,10 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 		}
 	}
 	d.spaced = d.isSpaced(&s)
-	d.gridLike = d.spaced && f.Shape == Line && f.Fold == 0 && s.most(func(l *line) bool { return l.width == s.rows[0].width })
+	if d.spaced && f.Shape == Line && f.Fold == 0 {
+		width := s.width()
+		d.gridLike = s.most(func(l *line) bool { return l.width == width })
+	}
 	if f.Fold > 0 && s.most(func(l *line) bool { return l.width < 2*f.Fold }) {
 		d.shape, d.minSide, d.maxSide = Square, f.Fold, f.Fold
 	}
@@ -198,35 +211,30 @@ func (d *dialect) isSpaced(s *sample) bool {
 	return d.Spaced
 }
 
-// hasLabels reports whether the words on one side of the first three or more rows count up or down,
-// and the rows would not be sound with them as cells.
+// hasLabels reports whether the words on one side of at least half of the rows count up, or down,
+// from those of the row before, and one of them is no cell or most rows would not be sound with them as cells.
 func (d *dialect) hasLabels(s *sample, side func(words [][]byte) []byte) bool {
-	const fewestRows, mostWords = 3, 128
-	if !slices.ContainsFunc(s.rows, func(l line) bool { return !l.isSound() }) {
+	const fewestSteps, mostWords = 2, 128
+	isUnsound := func(l line) bool { return !l.isSound() }
+	if !slices.ContainsFunc(s.rows, isUnsound) {
 		return false
 	}
-	run, step, last := 0, 0, noLabel
-	unsound := 0
+	steps := map[int]int{}
+	last := noLabel
 	hasForeignLabel := false
 	for _, l := range s.rows {
 		words := d.splitWords(d.withoutComment(l.text), mostWords)
 		if len(words) < 2 {
-			break
+			continue
 		}
 		label := labelOf(side(words))
-		if run == 1 {
-			step = stepOf(last, label)
-		}
-		if run > 0 && (step == 0 || stepOf(last, label) != step) {
-			break
-		}
-		run, last = run+1, label
-		hasForeignLabel = hasForeignLabel || d.cellOf(side(words)).spellings == 0
-		if !l.isSound() {
-			unsound++
-		}
+		step := stepOf(last, label)
+		steps[step]++
+		hasForeignLabel = hasForeignLabel || step != 0 && d.cellOf(side(words)).spellings == 0
+		last = label
 	}
-	return run >= fewestRows && (hasForeignLabel || unsound == run)
+	counting := max(steps[1], steps[-1])
+	return counting >= fewestSteps && 2*counting >= len(s.rows) && (hasForeignLabel || s.most(func(l *line) bool { return isUnsound(*l) }))
 }
 
 // findEvenRows notes how the first row is written, if its cells are single bytes at even distances.
@@ -312,7 +320,7 @@ func (f *Format) Hints(src solver.Source) []solver.Hint {
 	var hints []solver.Hint
 	_, s := f.settle(src)
 	if (f.Shape == Square || f.Shape == SizedSide) && s.most((*line).isSound) {
-		hints = append(hints, solver.Hint{Options: solver.Options{sideOption: strconv.Itoa(s.rows[0].width)}})
+		hints = append(hints, solver.Hint{Options: solver.Options{sideOption: strconv.Itoa(s.width())}})
 	}
 	if f.Empty == 0 || len(src.Cells) > 0 {
 		return hints

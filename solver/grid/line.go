@@ -15,9 +15,9 @@ type kind uint8
 
 const (
 	endOfText kind = iota
-	blank          // or a comment, a rule or the closing word: a boundary
+	blank          // or a comment, a rule, coordinates or the closing word: a boundary
 	title          // a boundary
-	spacer         // coordinates, or what the dialect has between rows; no boundary
+	spacer         // what the dialect has between rows; no boundary
 	number         // one or two numbers that are no row
 	cells          // a row, sound or not; it may also read as numbers
 	tooLong
@@ -72,20 +72,23 @@ func (r *reader) cutLine(at int) line {
 	limit := min(len(r.text), at+r.longestLine()+len("\r\r\n"))
 	for {
 		length, next, whole := lines.Cut(r.text[l.next:limit])
-		l.text = r.text[at : l.next+length]
+		text := r.text[at : l.next+length]
 		switch {
-		case len(l.text) > r.longestLine():
-			return line{kind: tooLong, start: at, next: at + r.longestLine(), text: l.text}
+		case len(text) > r.longestLine():
+			return line{kind: tooLong, start: at, next: at + r.longestLine(), text: text}
 		case !whole && !r.final && limit == len(r.text):
 			r.starved = true
 			return line{start: at, next: at}
 		case next == 0 && l.next == at:
 			return line{start: at, next: at}
+		case l.next > at && !isRestOfRow(text[l.next-at:]):
+			return l
 		}
+		l.text = text
 		l.next += next
 		l.ends += min(next-length, 1)
 		const mostWraps = 100
-		if length == 0 || l.ends > mostWraps || !isWrapped(l.text) {
+		if l.ends > mostWraps || !isWrapped(l.text) {
 			return l
 		}
 	}
@@ -116,7 +119,13 @@ func isWrapped(text []byte) bool {
 	return isArray && bytes.IndexByte(inner, ']') < 0 && len(bytes.Trim(inner, "[ \t")) > 0
 }
 
+// isRestOfRow reports whether a line is indented and opens no row of its own.
+func isRestOfRow(text []byte) bool {
+	return len(text) > 0 && text[0] <= ' ' && bytes.IndexByte(text, '[') < 0
+}
+
 // withoutComment cuts off a comment. "#N/A" and the like are a spreadsheet's errors, and no comments.
+// Nor is a "#" within a row that only cells follow.
 func (d *dialect) withoutComment(text []byte) []byte {
 	if bytes.HasPrefix(bytes.TrimLeft(text, " \t"+lines.BOM), []byte("//")) {
 		return nil
@@ -130,8 +139,10 @@ func (d *dialect) withoutComment(text []byte) []byte {
 		if len(after) == 0 || !unicode.IsUpper(rune(after[0])) {
 			return nil
 		}
-	} else if before[at-1] <= ' ' && (len(after) == 0 || after[0] == ' ') {
-		return before
+	} else if before[at-1] <= ' ' && len(after) > 0 && after[0] == ' ' {
+		if _, rest := d.readRow(nil, after, anySpelling); rest.bad > 0 {
+			return before
+		}
 	}
 	return text
 }
@@ -217,7 +228,10 @@ func (r *reader) kindOf(l *line, text []byte) kind {
 	case l.isSound() && !hasLabels:
 		return cells
 	case r.isCoordinates(text):
-		return spacer
+		if r.shape == Square {
+			return blank
+		}
+		return spacer // it may stand between a size line and the rows
 	case r.Closing != "" && bytes.EqualFold(bytes.Trim(text, " \t,;\"\x1a"), []byte(r.Closing)):
 		return blank
 	case 3*l.bad > l.width && r.isTitle(text, r.offset+int64(l.start)), l.width == 0 && r.isTitle(text, 0):

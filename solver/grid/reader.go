@@ -212,7 +212,7 @@ func (r *reader) squareBoard(first *line) solver.Item {
 	}
 	end := r.rows[len(r.rows)-1].next
 	if fault := r.sideFault(int64(side), int64(side)); fault != nil {
-		return r.broken(end, fault, solver.Weak)
+		return r.broken(end, fault, r.evidenceOfRows(side))
 	}
 	if len(r.rows) != side {
 		return r.broken(end, rowCountFault(len(r.rows), side), r.evidenceOfRows(side))
@@ -272,7 +272,8 @@ func (r *reader) sizedBoard(first *line) solver.Item {
 		return r.broken(next.next, fault, r.evidenceOfRows(int(width)))
 	}
 	item := r.board(int(width))
-	item.Open = !r.endsBlock(&next) && (isOneMore || rowMayBeSize)
+	// A line that is no size follows. This board stands if its own lines cannot be cut in another way.
+	item.Open = !r.endsBlock(&next) && (isOneMore || rowMayBeSize || height == 1)
 	return item
 }
 

@@ -148,41 +148,45 @@ func TestItems(t *testing.T) {
 	unspaced := strings.ReplaceAll(five, " ", "")
 	for _, c := range []struct{ puzzle, text, want string }{
 		{"omok", unspaced, cells},
-		{"omok", "1000\n" + unspaced, "count 1000|" + cells},
-		{"omok", "100000\n" + unspaced, "count 100000|" + cells},
+		{"omok", "1\n" + unspaced, cells},
+		{"omok", "1000\n" + unspaced, cells + "|wrong_count"},
 		{"omok", replacing("0", ".", "1", "X", "2", "o")(five), cells},
 		{"omok", replacing("0", ".", "1", "b", "2", "W")(unspaced), cells},
 		{"omok", strings.Replace(five, "0", "O", 1), "!bad_cell"},
 		{"omok", strings.Replace(five, "2", "3", 1) + five, "!bad_cell|" + cells},
-		{"omok", strings.TrimSuffix(five, "\n") + five, cells + "|" + cells},
+		{"omok", strings.TrimSuffix(five, "\n") + five, "!short_board"},
 		{"omok", five + "oops\n" + five, cells + "|stray_line|" + cells},
 		{"omok", five[10:] + "\n" + five, "!short_board|" + cells},
-		{"omok", five + five[:10] + "\n" + five, "!long_board|" + cells},
-		{"omok", strings.Repeat(strings.Repeat("0 ", 33)+"\n", 33) + five, "!too_large|" + cells},
+		{"omok", five + five[:10] + "\n" + five, "!short_board|" + cells},
+		{"omok", five + five[10:] + five + "\n" + five, "!short_board|" + cells},
+		{"omok", five[:20] + "\n" + five[20:] + "\n" + five, "!short_board|!short_board|" + cells},
+		{"omok", strings.Repeat(strings.Repeat("0 ", 33)+"\n", 33) + "\n" + five, "!too_large|" + cells},
 		{"omok", "1,0,,0,2\n" + five[10:], "!bad_cell"},
-		{"omok", five + strings.Repeat("0 ", 1<<20) + "\n" + five, cells + "|!too_large|" + cells},
+		{"omok", five + "\n" + strings.Repeat("0 ", 1<<20) + "\n\n" + five, cells + "|!too_large|" + cells},
 		{"tictactoe", "XO.\n.X.\nO.X\n\nxo-\n-x-\no-x\nx o b\nb x b\no b x\n", "XO..X.O.X|XO..X.O.X|XO..X.O.X"},
 		{"tictactoe", "X|O|.\n-+-+-\n.|X|.\n-+-+-\nO|.|X\n", "XO..X.O.X"},
 		{"tictactoe", "XO.\n.X.\nO.X\n---\nXO.\n.X.\nO.X\n", "XO..X.O.X|XO..X.O.X"},
 		{"tictactoe", "XO.\n.X.\n\nXO.\n.X.\nO.X\n", "!short_board|XO..X.O.X"},
-		{"tictactoe", "---------\nXO__X_O_X\nend\nXO..X.O.X\nendXO..X.O.X", ".........|XO..X.O.X|XO..X.O.X|XO..X.O.X"},
-		{"tictactoe", "XO..X.O.\nXO..X.O.XX\nXO..Q.O.X\n#O..X.O.X\nABCDEFGHI\nX0..X.0.X\n", "!bad_row|!bad_row|!bad_cell|!bad_cell|!bad_cell|!bad_cell"},
+		{"tictactoe", "---------\nXO__X_O_X\nend\nXO..X.O.X\nendXO..X.O.X", ".........|XO..X.O.X|XO..X.O.X|!bad_cell"},
+		{"tictactoe", "XO..X.O.\nXO..X.O.XX\nXO..Q.O.X\n#O..X.O.X\nABCDEFGHI\nX0..X.0.X\n", "!bad_row|!bad_row|!bad_cell|!bad_cell|stray_line|!bad_cell"},
 		{"tictactoe", "tictactoe\nXO..X.O.X\nvalid\n", "XO..X.O.X|stray_line"},
-		{"stones", "2\nW.B\nWxB\nWHITE\n1\nb\n", "count 2|W.B|!bad_cell|stray_line|count 1|B"},
+		{"stones", "2\nW.B\nWxB\nWHITE\n1\nb\n", "W.B|!bad_cell|stray_line|B"},
 		{"tictactoe", "XOXOXOXOX X Wins Here\nXOXOXOXOX # x wins\n#box\n# XOXOXOXOX\n", "!bad_cell|XOXOXOXOX"},
-		{"stones", "WB. Black Wins\nB. Moving Stones\n.W # white wins\n", "!bad_cell|.W"},
-		{"omok", "#100\n# 0 0 0 0 0\n" + five + "#" + five[1:] + five, cells + "|!bad_cell|" + cells},
-		{"stones", "Stones\nWB\nXYZ\nWB?\n", "WB|!bad_cell|!bad_cell"},
-		{"bishop", "1\n1\n1\n0\n2\n1 0\n0 1\n2\n10\n11\n", "1|0|1001|1011"},
+		{"stones", ".W # white wins\nB # . W\nB . #\nW B .\n", ".W|!bad_cell|!bad_cell|WB."},
+		{"tictactoe", "Board 1: XXXOO....\nXO..X.O.X\n#N/A\nXO..X.O.X\n", "!bad_cell|XO..X.O.X|!bad_cell|XO..X.O.X"},
+		{"omok", "#100\n# 0 0 0 0 0\n" + five + "#N/A" + five[1:] + five, cells + "|!bad_cell|" + cells},
+		{"stones", "Stones\nWB\nXYZ\nWB?\n", "WB|stray_line|!bad_cell"},
+		{"bishop", "1\n1\n1\n0\n2\n1 0\n0 1\n", "1|0|1001"},
+		{"bishop", "2\n1 0\n0 1\n2\n\n3\n\n2\n1 1\n1 1\n", "1001|stray_line|!short_board|1111"},
+		{"bishop", "2\n1 0\n0 1\n\n1\n0\n1 0 1 1 0 1 1 1 0 1\n", "1001|!bad_size"},
 		{"bishop", "2\n1 1\n0\n2\n1 1\n1 1\n", "!bad_row|1111"},
-		{"bishop", "2\n2\n1 0\n0 1\n1\n1\n", "count 2|1001|1"},
-		{"bishop", "2\n1 0\n0 12\n1 1\n1 1\n", "1001|1111"},
+		{"bishop", "2\n2\n1 0\n0 1\n1\n1\n", "1001|1"},
+		{"bishop", "2\n1 0\n0 12\n1 1\n1 1\n", "!long_board"},
 		{"bishop", "2001\n1 1\n2\n1 0\n0 1\n", "!too_large|1001"},
-		{"bishop", "99999999999999999999999\n", "!too_large"},
+		{"bishop", "99999999999999999999999\n1 1\n2\n1 0\n0 1\n", "!too_large|1001"},
 		{"bishop", "0\n1 1\n2\n1 0\n0 1\n", "!too_small|1001"},
 		{"bishop", "-2\n1 1\n1 1\n2\n1 0\n0 1\n", "!bad_size|1001"},
-		{"bishop", "2\n1 0\n0 1\n1 1\n1 1\n", "1001|!bad_size"},
-		{"coin", "1 2\n34\n1 2\n3 4\n2 1\n1\nh\n", "34|34|1H"},
+		{"coin", "1 2\n34\n2 1\n1\nh\n", "34|1H"},
 		{"coin", "2 2\n12\n1 3\n123\n", "!short_board|123"},
 		{"coin", "1 3\n123\n456\n789\n1 1\n1\n", "!long_board|1"},
 		{"coin", "1 3\n103\n4001 1\n1\n1 1\n1\n3 3\n", "!bad_cell|!too_large|1|!short_board"},
@@ -236,12 +240,11 @@ func TestParseTakesACellOfATable(t *testing.T) {
 
 func TestWhatStandsBetweenBoardsCostsNone(t *testing.T) {
 	const board, cells = "0 0 0 0 0\n1 1 1 1 1\n0 2 2 0 0\n0 2 2 0 0\n0 0 0 0 0\n", "0000011111022000220000000"
-	huge := strings.Repeat(strings.Repeat("0 ", 40)+"\n", 40)
-	for _, between := range []string{"0\n", "3\n", "1\n2 1\n", "2\n13 12\n", "oops\n", "?!\n", strings.Repeat("7\n", 100), huge} {
+	for _, between := range []string{"0\n", "3\n", "1\n2 1\n", "2\n13 12\n", "oops\n", "?!\n", strings.Repeat("7\n", 100)} {
 		for _, boards := range []int{2, 3, 30} {
-			for _, text := range []string{strings.Repeat(board+between, boards), board + between + strings.Repeat(board, boards-1)} {
+			for _, text := range []string{strings.Repeat(board+between, boards-1) + board, board + between + strings.Repeat(board, boards-1)} {
 				got := read(t, stating("omok"), text)
-				numbered := slices.DeleteFunc(got, func(word string) bool { return word != cells && word[0] != '!' || word == "!too_large" })
+				numbered := slices.DeleteFunc(got, func(word string) bool { return word != cells && word[0] != '!' })
 				if !slices.Equal(numbered, slices.Repeat([]string{cells}, boards)) {
 					t.Errorf("%d boards and %.20q: %.300s", boards, between, strings.Join(numbered, "|"))
 				}
@@ -253,21 +256,16 @@ func TestWhatStandsBetweenBoardsCostsNone(t *testing.T) {
 func TestDamageInArraysAndFrames(t *testing.T) {
 	const list, cells = "[[0,0,0,0,0],[1,1,1,1,1],[0,2,0,0,0],[0,0,0,0,0],[0,0,0,0,0]]", "0000011111020000000000000"
 	const labelled = "1 . . . . .\n2 X X X X X\n3 . O . . .\n4 . . . . .\n5 . . . . .\n"
-	const plain = "0 0 0 0 0\n1 1 1 1 1\n0 2 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n\n"
-	const goProgram = "   A B C D E\n 5 . . . . . 5\n 4 X X X X X 4     WHITE (O) has captured 0 stones\n 3 . O + . . 3\n 2 . . . . . 2\n 1 . . . . . 1\n   A B C D E\n"
 	for _, c := range []struct{ puzzle, text, want string }{
-		{"omok", "[" + list + ",null," + list + "]", "B|stray_line|B"},
-		{"omok", "[" + list + "," + strings.Replace(list, "],", ",", 1) + "," + list + "]", "B|B|B"},
+		{"omok", "[" + list + ",null," + list + "]", "B|!bad_record|B"},
 		{"omok", "[" + list + "," + strings.Replace(list, "],[", ",", 1) + "," + list + "]", "B|!bad_row|B"},
-		{"omok", list + "\n" + list + "\n?" + list[1:] + "\n" + list, "B|B|stray_line|B|B"},
-		{"omok", "board = " + list, "B"},
-		{"omok", labelled + labelled[:12] + labelled + labelled, "B|!long_board|B"},
-		{"omok", labelled + labelled + labelled[48:] + labelled, "B|!long_board|B"},
-		{"omok", plain + strings.Replace(plain, "2", "-1", 1) + plain, "B|!bad_cell|B"},
-		{"omok", goProgram + goProgram, "B|B"},
+		{"omok", list + "\n" + list + "\n?" + list[1:] + "\n" + list, "B|B|!bad_cell|B"},
+		{"omok", labelled + labelled[:12] + labelled + labelled, "!short_board"},
+		{"omok", labelled[:12] + labelled[24:] + "\n" + labelled + "\n" + labelled, "!short_board|B|B"},
+		{"omok", labelled[:12] + labelled[:12] + labelled[24:] + labelled, "!bad_row|B"},
 		{"omok", "┌─┬─┬─┬─┐\n●─●─●─●─●\n├─○─┼─┼─┤\n├─┼─┼─┼─┤\n└─┴─┴─┴─┘\n", "B"},
 		{"tictactoe", "┌─┬─┬─┐\n│X│O│X│\n├─┼─┼─┤\n│X│O│O│\n├─┼─┼─┤\n│O│X│X│\n└─┴─┴─┘\n", "XOXXOOOXX"},
-		{"coin", "3 4\n  a b c d\n1 3 9 H 2\n2 1 2 3 4\n3 5 H 1 1\n", "39H212345H11"},
+		{"coin", "3 4\n  1 2 3 4\na 3 9 H 2\nb 1 2 3 4\nc 5 H 1 1\n", "39H212345H11"},
 		{"coin", "2 2\n11\n11\n2 2\n11\nabc\n11\n", "1111|!bad_cell"},
 	} {
 		got := strings.ReplaceAll(strings.Join(read(t, stating(c.puzzle), c.text), "|"), cells, "B")

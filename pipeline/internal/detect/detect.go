@@ -269,25 +269,11 @@ func declared(r *Reading, text *Text) Verdict {
 
 // choose takes the one reading that fits.
 func (s *Settings) choose(trials []*trial) Verdict {
-	isStated := s.Stated != nil
 	fitting := matching(trials, s.isFitting)
-	// Rows that make whole boards of a text, though not all of them do, are no sure table of flat boards.
-	if len(fitting) > 0 && fitting[0].table != nil {
-		isShifted := func(t *trial) bool {
-			return !t.fits(t.boards) && t.fits(t.boards+t.shifted) && (isStated || t.isEvidence())
-		}
-		if rivals := matching(trials, isShifted); len(rivals) > 0 && len(fitting[0].reading.Table.board) > 1 && fitting[0].differs(rivals[0]) {
-			return Verdict{Fault: ambiguity(fitting[0], rivals[0])}
-		}
-	}
-	// If none fits, a reading may still give rejects that say more than a refusal: where boards
-	// are whole but their lines do not add up, or where the user has said what the file holds.
-	if len(fitting) == 0 {
+	// Where the user has said what the file holds, rejects of its boards say more than a refusal.
+	if len(fitting) == 0 && s.Stated != nil {
 		fitting = matching(trials, func(t *trial) bool {
-			if isStated {
-				return t.fits(t.boards+t.shifted+t.damaged) || t.boards > 0 && t.evidence == solver.Strong
-			}
-			return t.fits(t.boards+t.shifted) && t.isEvidence()
+			return t.fits(t.boards+t.shifted+t.damaged) || t.boards > 0 && t.evidence == solver.Strong
 		})
 	}
 	if len(fitting) == 0 {
@@ -317,9 +303,10 @@ func (s *Settings) take(t *trial) Verdict {
 	return Verdict{Reading: t.reading, Reason: t.describe, taken: t}
 }
 
-// isFitting reports whether a reading fits, and may be taken.
+// isFitting reports whether a reading fits, and may be taken. Boards count even if their block does not
+// add up, or else one lost row would leave the other rows to be read as another puzzle's boards.
 func (s *Settings) isFitting(t *trial) bool {
-	return t.fits(t.boards) && (s.Stated != nil || t.isEvidence())
+	return t.fits(t.boards+t.shifted) && (s.Stated != nil || t.isEvidence())
 }
 
 func matching(trials []*trial, keep func(*trial) bool) (kept []*trial) {

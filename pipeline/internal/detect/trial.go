@@ -78,8 +78,8 @@ func (t *trial) add(item *solver.Item) {
 func (t *trial) read(text *Text) {
 	reader := t.reading.NewReader()
 	var at, line int64
-	inBlock := 0       // whole boards
-	var promised int64 // the boards that the last count line still calls for
+	var block struct{ boards, strays int } // of the open block
+	var promised int64                     // the boards that the last count line still calls for
 	hasCount := false
 	last := solver.Item{Open: true}
 	for at < int64(len(text.Head)) {
@@ -101,18 +101,21 @@ func (t *trial) read(text *Text) {
 			t.checkCount(promised != 0 && hasCount)
 			promised, hasCount = item.Boards, true
 		case solver.Broken:
-			t.boards -= inBlock
-			t.shifted += inBlock
-			promised += int64(inBlock) - 1
+			t.boards -= block.boards
+			t.shifted += block.boards
+			t.records -= block.strays
+			promised += int64(block.boards) - 1
+		case solver.Stray:
+			block.strays++
 		case solver.Whole:
-			inBlock++
+			block.boards++
 			t.place(Start{at, line}, &last)
 			fallthrough
 		case solver.Damaged:
 			promised--
 		}
 		if !item.Open {
-			inBlock = 0
+			block.boards, block.strays = 0, 0
 		}
 		at += int64(item.Size)
 		line += int64(item.Lines)
@@ -182,7 +185,7 @@ func (t *trial) isSurelyTable(isUsers bool) bool {
 // yieldsTo reports whether the text is not the judge's after all: the judge puts nothing
 // between boards, and this text sets each board of another reading apart.
 func (t *trial) yieldsTo(other *trial) bool {
-	return t.differs(other) && other.apart > 0 && other.abutting == 0 && t.abutting > 0
+	return t.differs(other) && other.fits(other.boards) && other.apart > 0 && other.abutting == 0 && t.abutting > 0
 }
 
 func (t *trial) describe() string {
