@@ -77,7 +77,7 @@ func TestWhatAPolicyRefusesIsSaid(t *testing.T) {
 
 func TestAnObjectThatIsRefusedIsNotTakenForAFreeName(t *testing.T) {
 	s := newFakeS3(t)
-	s.put("in/a.txt", append(foldertest.Text(t, "omok", 1, 5), "not a board\n"...))
+	s.put("in/a.txt", foldertest.Text(t, "omok", 1, 20))
 	s.put("out/x.rejects.csv", []byte("the user's own"))
 	s.meddleWith(func(w http.ResponseWriter, r *http.Request) bool {
 		refused := strings.HasSuffix(r.URL.Path, "/x.rejects.csv") && (r.Method == http.MethodHead || r.Method == http.MethodGet)

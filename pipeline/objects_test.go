@@ -95,11 +95,15 @@ func (s *fakeS3) local() foldertest.Tables {
 }
 
 func TestS3GivesTheRowsOfALocalRun(t *testing.T) {
+	small := 1010 // more than a page of a listing
+	if testing.Short() {
+		small = 40
+	}
 	s := newFakeS3(t)
 	s.put("in/a.txt", foldertest.Text(t, "omok", 1, 4000))
 	s.put("in/a/.git/config", []byte("XXXOO.XXX\n"))
 	s.put("in/a/empty", nil)
-	for i := range 1010 { // more than a page of a listing
+	for i := range small {
 		s.put(fmt.Sprint("in/a/", i), foldertest.Text(t, "omok", uint64(i), 1))
 	}
 	want := s.local()

@@ -19,7 +19,7 @@ func TestRowsKnowTheirSources(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("a", []byte("WB\nBW\n"), 0o666), os.WriteFile("b", []byte("BB\n"), 0o666))
 	var got []string
-	in := pipeline.Input{Puzzles: all.Puzzles(), Paths: []string{"a", "b"}}
+	in := pipeline.Input{Puzzles: all.Puzzles(), Puzzle: "stones", Paths: []string{"a", "b"}}
 	_, err := pipeline.Stream(t.Context(), in, func(rows *pipeline.Rows) (func() error, error) {
 		return func() error {
 			for row, source := range rows.All() {

@@ -4,12 +4,20 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
+
+// linkOnce stands in for the go command. It keeps a test binary that exists, unless RELINK is set. A new code layout
+// for each round takes most of a comparison's time, and changes nothing for a benchmark that reports a fixed ns/op.
+const linkOnce = `#!/bin/sh
+if [ -z "$RELINK" ] && [ "$1 $2 $5" = "test -c -o" ] && [ -e "$6" ]; then exit 0; fi
+exec "$REAL_GO" "$@"
+`
 
 // TestBenchScripts runs the scripts that need git and the go command. Their benchmarks report a
 // fixed ns/op, so that no verdict depends on the machine.
@@ -21,13 +29,22 @@ func TestBenchScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	realGo, err := exec.LookPath("go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bin := t.TempDir() // Windows passes over the script in it
+	if err := os.WriteFile(filepath.Join(bin, "go"), []byte(linkOnce), 0o777); err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/bench",
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commitAll, "await": awaitFile, "empty": emptyFolder},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local",
-				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+env.WorkDir)
+				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+env.WorkDir, "REAL_GO="+realGo)
+			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			return nil
 		},
 	})

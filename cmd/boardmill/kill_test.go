@@ -15,6 +15,9 @@ var kills = flag.Int("kills", 10, "how often a run is killed in its course")
 
 func TestARunThatIsKilledAgainAndAgainEndsTheSame(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it starts the program dozens of times")
+	}
 	wantedKills, maxRuns := *kills, 10**kills
 	in, whole, out := t.TempDir(), t.TempDir(), t.TempDir()
 	foldertest.Write(t, filepath.Join(in, "omok.txt"), foldertest.Text(t, "omok", 1, 300))

@@ -260,10 +260,14 @@ type site struct {
 	dir     string
 }
 
-// withEachRelease runs a test with today's program in a copy of each release's fixture.
+// withEachRelease runs a test with today's program in a copy of each release's fixture, or with -short of one.
 func withEachRelease(t *testing.T, test func(*testing.T, site)) {
 	t.Parallel()
-	for _, fixture := range (site{t: t, dir: "."}).glob("testdata/releases/*.zip") {
+	fixtures := site{t: t, dir: "."}.glob("testdata/releases/*.zip")
+	if testing.Short() {
+		fixtures = fixtures[:1]
+	}
+	for _, fixture := range fixtures {
 		t.Run(strings.TrimSuffix(filepath.Base(fixture), ".zip"), func(t *testing.T) {
 			t.Parallel()
 			s := site{t, "boardmill", t.TempDir()}

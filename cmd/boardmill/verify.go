@@ -72,7 +72,7 @@ Beside NAME.in, the answers in NAME.out or NAME.ans are checked too.`,
 
 // makeJob checks the flags and the arguments, and returns the job that they describe.
 func (f *verifyFlags) makeJob(cmd *cobra.Command, args []string) (job verify.Job, err error) {
-	if err := f.check(cmd); err != nil {
+	if err := f.check(cmd, args); err != nil {
 		return job, err
 	}
 	job = f.job
@@ -117,7 +117,7 @@ func (f *verifyFlags) makeJob(cmd *cobra.Command, args []string) (job verify.Job
 }
 
 // check rejects values that are out of range, flags that exclude each other, and an output that cannot be written.
-func (f *verifyFlags) check(cmd *cobra.Command) error {
+func (f *verifyFlags) check(cmd *cobra.Command, args []string) error {
 	switch {
 	case f.job.Count < 1 && cmd.Flags().Changed("count"):
 		return fmt.Errorf("-n %d; expected at least 1", f.job.Count)
@@ -130,7 +130,11 @@ func (f *verifyFlags) check(cmd *cobra.Command) error {
 	case len(f.commands) > 0 && f.variants.Name != "":
 		return errors.New("--against with --variant; expected one of them")
 	}
-	if err := cli.CheckNotRead(f.job.Output, "-"); err != nil {
+	reads := []string{"-"} // and the pipeline knows of the inputs themselves
+	for _, name := range args {
+		reads = append(reads, verify.AnswerFiles(name)...)
+	}
+	if err := cli.CheckNotRead(f.job.Output, reads...); err != nil {
 		return err
 	}
 	for word := range strings.FieldsSeq(strings.Join(f.commands, " ")) {

@@ -65,6 +65,9 @@ func (m *meter) ExecuteActivity(ctx workflow.Context, name string, args ...any) 
 }
 
 func TestManyPiecesStayWithinTemporalsLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it does thousands of tasks")
+	}
 	const (
 		maxPending, maxEvents, maxBytes  = 2000, 51_200, 50 << 20
 		eventsPerActivity, bytesPerEvent = 6, 300 // with a workflow task of its own; without payloads

@@ -25,6 +25,9 @@ func TestRules(t *testing.T) {
 }
 
 func TestTheLargestBoard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the board has millions of cells")
+	}
 	// Junctions three cells apart: two jumps from each to the next, and two more off the last.
 	rows := []string{strings.Repeat("12H", maxSide)[:maxSide], strings.Repeat("2HH", maxSide)[:maxSide], strings.Repeat("H", maxSide)}
 	var text strings.Builder

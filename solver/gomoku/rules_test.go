@@ -243,10 +243,14 @@ func TestTheGameEndsAtItsFirstEnd(t *testing.T) {
 var sgfMove = regexp.MustCompile(`;([BW])\[(..)?\]`)
 
 func TestGeneratedGamesAgreeWithTheOracle(t *testing.T) {
+	work := 200
+	if testing.Short() {
+		work = 30
+	}
 	header := regexp.MustCompile(`SZ\[(\d+)\]RU\[(\w+)\]`)
 	for _, kind := range puzzle.Kinds {
 		for _, size := range []int{5, 8, 15, 26} {
-			for _, b := range puzzletest.Generate(&kind, 3, size, 200/size) {
+			for _, b := range puzzletest.Generate(&kind, 3, size, work/size) {
 				text := string(puzzle.Format.Append(nil, b))
 				o := oracle{rule: header.FindStringSubmatch(text)[2]}
 				o.size, _ = strconv.Atoi(header.FindStringSubmatch(text)[1])
@@ -267,6 +271,9 @@ func TestGeneratedGamesAgreeWithTheOracle(t *testing.T) {
 
 // Boards crowded with black stones are where threes depend on each other.
 func TestCrowdedPositionsAgreeWithTheOracle(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes thousands of positions to meet the rare ones")
+	}
 	seen := map[string]int{}
 	for i := range 12_000 {
 		var r solver.Rand

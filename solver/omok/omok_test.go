@@ -46,10 +46,14 @@ func TestTraps(t *testing.T) {
 }
 
 func TestVariantsAgreeOnBoardsWithManyFives(t *testing.T) {
+	boards := 3000
+	if testing.Short() {
+		boards = 300
+	}
 	p := Puzzle()
 	var r solver.Rand
 	var b solver.Board
-	for range 3000 {
+	for range boards {
 		side, filled, black := r.Between(minSide, fives.MaxSide), r.Between(30, 100), r.Between(10, 90)
 		b.Reset(side, side, '0')
 		for i := range b.Cells {

@@ -32,6 +32,9 @@ func TestValuesPast32Bits(t *testing.T) {
 }
 
 func TestTheLongestBoard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the board has millions of cells")
+	}
 	cells := bytes.Repeat([]byte{'.'}, maxLength)
 	copy(cells[maxLength/2:], bytes.Repeat([]byte{'B'}, maxLength/2))
 	if got, _ := scanBlocks(cells); got.value != -maxLength/2*(maxLength/2) {

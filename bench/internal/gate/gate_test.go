@@ -86,6 +86,10 @@ func (s *simulation) run(t *testing.T, threshold float64, budget time.Duration) 
 }
 
 func TestUnchangedSuitesPass(t *testing.T) {
+	runs := uint64(40)
+	if testing.Short() {
+		runs = 4
+	}
 	for _, test := range []struct {
 		name                   string
 		benchmarks             int
@@ -97,9 +101,8 @@ func TestUnchangedSuitesPass(t *testing.T) {
 		{"a large suite and no threshold", 40, 0, 0.02, 3},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			const runs = 40
 			alarms := 0
-			for seed := range uint64(runs) {
+			for seed := range runs {
 				s := simulate(seed, make([]float64, test.benchmarks)...)
 				s.layoutNoise, s.allocNoise = test.layoutNoise, 3
 				for _, j := range s.run(t, test.threshold, 0).assessments {

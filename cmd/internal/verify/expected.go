@@ -17,6 +17,16 @@ import (
 // answerExtensions are those of the file that holds the answers to NAME.in.
 var answerExtensions = []string{".out", ".ans"}
 
+// AnswerFiles returns the names under which the expected answers to a source are looked for.
+func AnswerFiles(source string) (names []string) {
+	if stem, isInput := strings.CutSuffix(source, ".in"); isInput {
+		for _, extension := range answerExtensions {
+			names = append(names, stem+extension)
+		}
+	}
+	return names
+}
+
 // expectedOutputs compares our answers to the boards of each NAME.in with the words of NAME.out or NAME.ans.
 type expectedOutputs struct {
 	// onDifference is told of the first difference in each file.
@@ -66,12 +76,7 @@ func (e *expectedOutputs) add(source string, record, line int64, answer []byte) 
 // start opens the file of expected answers that belongs to a source, if there is one.
 func (e *expectedOutputs) start(source string) error {
 	e.source, e.record = source, 0
-	stem, isInput := strings.CutSuffix(source, ".in")
-	if !isInput {
-		return nil
-	}
-	for _, extension := range answerExtensions {
-		e.name = stem + extension
+	for _, e.name = range AnswerFiles(source) {
 		file, err := e.open(e.name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue

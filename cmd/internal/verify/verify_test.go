@@ -3,7 +3,10 @@ package verify
 import (
 	"bytes"
 	"fmt"
+	"log"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +14,22 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
 )
+
+// programPath is the build of testdata/program. The tests start it a thousand times, and it starts far sooner than this binary would.
+var programPath string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "verify-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	programPath = filepath.Join(dir, "program.exe")
+	if output, err := exec.Command("go", "build", "-o", programPath, "./testdata/program").CombinedOutput(); err != nil {
+		log.Panicf("%v: %s", err, output)
+	}
+	m.Run()
+}
 
 func find(t *testing.T, name string) *solver.Puzzle {
 	t.Helper()
@@ -22,7 +41,7 @@ func find(t *testing.T, name string) *solver.Puzzle {
 }
 
 func program(name string) Program {
-	return Program{Command: fmt.Sprintf(`"%s" program %s`, os.Args[0], name), Timeout: time.Minute}
+	return Program{Command: fmt.Sprintf(`"%s" %s`, programPath, name), Timeout: time.Minute}
 }
 
 func run(t *testing.T, p *solver.Puzzle, subject Subject, boards int64, shrinkTime time.Duration) result {
@@ -80,6 +99,9 @@ func TestFaultsAreFoundAndShrunk(t *testing.T) {
 }
 
 func TestOverflowIsFound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it shrinks a board of 500,000 cells")
+	}
 	p := find(t, "stones")
 	if text := printed(t, run(t, p, program("stones-32"), 0, 0)); !strings.Contains(text, "wrong answer on board") || !strings.Contains(text, "--kind overflow") {
 		t.Error(text)

@@ -181,6 +181,9 @@ func copies(t *testing.T, n int, content []byte) []byte {
 }
 
 func TestNestedMembersCountTowardsOneLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it unpacks tens of thousands of members")
+	}
 	content := []byte("WB")
 	for range 5 {
 		content = copies(t, 16, content)

@@ -52,6 +52,10 @@ func packedBoards(t *testing.T) (text []byte, files map[string][]byte) {
 }
 
 func TestEveryCutIsToldAsOne(t *testing.T) {
+	step := 1
+	if testing.Short() {
+		step = 7
+	}
 	text, files := packedBoards(t)
 	files["tar"] = packtest.Tar(t, packtest.Member{Name: "1", Content: text[:700]}, packtest.Member{Name: "2", Content: text[700:]})
 	for name, whole := range files {
@@ -59,7 +63,7 @@ func TestEveryCutIsToldAsOne(t *testing.T) {
 		if name == "tar" {
 			end -= 2*tarBlock - 1 // nothing is missing from there on
 		}
-		for cut := range end {
+		for cut := 0; cut < end; cut += step {
 			if sniff(whole[:cut]) != sniff(whole) {
 				continue // it is not yet known for what it is
 			}

@@ -20,7 +20,11 @@ func board(side int, lineEnd string) []byte {
 }
 
 func TestPackChecksEveryByte(t *testing.T) {
-	for side := 1; side <= 32; side++ {
+	step := 1
+	if testing.Short() {
+		step = 9
+	}
+	for side := 1; side <= 32; side += step {
 		for at := range 2*side - 1 {
 			for c := range 256 {
 				text := board(side, "\n")

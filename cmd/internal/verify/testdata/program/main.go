@@ -1,4 +1,5 @@
-package verify
+// This is the program that the tests of verify check. "program omok" solves omok, and "program omok-wipe" does so with a flaw.
+package main
 
 import (
 	"bytes"
@@ -7,18 +8,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"testing"
 	"time"
 )
 
-// The test binary is also the programs under test: "BINARY program NAME" runs one.
-func TestMain(m *testing.M) {
-	if len(os.Args) != 3 || os.Args[1] != "program" {
-		_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or the race detector adds a second to every run
-		os.Exit(m.Run())
-	}
+func main() {
 	input, _ := io.ReadAll(os.Stdin)
-	puzzle, flaw, _ := strings.Cut(os.Args[2], "-")
+	puzzle, flaw, _ := strings.Cut(os.Args[1], "-")
 	map[string]func([]string, string){
 		"omok": solveOmok, "tictactoe": solveTicTacToe, "bishop": solveBishop, "stones": solveStones, "coin": solveCoin,
 	}[puzzle](strings.Fields(string(input)), flaw)
