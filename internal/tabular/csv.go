@@ -2,9 +2,6 @@ package tabular
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,12 +26,18 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 		if single != nil && bytes.IndexByte(head, comma) < 0 {
 			continue
 		}
-		d := Dialect{Syntax: CSV, Comma: comma, Width: MaxFields}
+		d := Dialect{Syntax: CSV, Comma: comma, Width: MaxFields, Padded: true}
 		rows, cutShort := d.NewDecoder(nil).firstRows(head, whole)
 		d.Width = max(usualWidth(rows), 1)
 		records := d.findHeader(rows, expect)
 		d.Partial = cutShort && len(records) == 0 && d.Header != nil
 		d.Multiline = slices.ContainsFunc(records, func(r row) bool { return lines.Count(bytes.TrimSpace(head[r.start:r.end])) > 0 })
+		// The header shows whether blanks are only layout, and without one all rows must.
+		shown := records
+		if d.Header != nil {
+			shown = rows[len(rows)-len(records)-1:][:1]
+		}
+		d.Padded = comma == ' ' || !slices.ContainsFunc(shown, func(r row) bool { return !hasPadding(head[r.start:r.end], comma) })
 		// Prose and source code have delimiters too, but not as many in every line.
 		full := 0
 		for _, r := range records {
@@ -57,15 +60,25 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 	return append(dialects, single...)
 }
 
+// hasPadding reports whether a line has a blank beside a delimiter, or at either end.
+func hasPadding(line []byte, comma byte) bool {
+	line = bytes.TrimRight(line, "\r\n")
+	return bytes.Contains(line, []byte{comma, ' '}) || bytes.Contains(line, []byte{' ', comma}) || len(bytes.Trim(line, " ")) < len(line)
+}
+
 // findHeader moves d.Start past the titles and the header, and returns the rows below them.
 func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 	top := rows[:min(len(rows), topRows)]
 	for i, r := range top {
 		below := usualWidth(rows[i+1:])
 		// Under blanks a title has fields too, as in "Board 1". And a single name above wider rows is a title.
-		isFull := len(r.fields) == below || d.Comma != ' ' && (filled(r.fields) > 1 || below <= 1)
-		if isFull && expect.hasName(r) && (d.Comma != ' ' || areNames(r.fields)) && !slices.ContainsFunc(top[:i], expect.hasValue) {
+		isFull := filled(r.fields) > 1 || below <= 1 || len(r.fields) == below
+		if d.Comma == ' ' {
+			isFull = areNames(r.fields) && (len(r.fields) == below || len(r.fields) == below-1 && below > 2 || expect.isUsual(r))
+		}
+		if isFull && expect.hasName(r) && !slices.ContainsFunc(top[:i], expect.hasValue) {
 			d.setHeader(r, rows[i+1:])
+			d.Declared = d.Declared || d.Comma == ' ' && expect.isUsual(r)
 			return rows[i+1:]
 		}
 	}
@@ -97,6 +110,12 @@ func (e Expect) hasName(r row) bool {
 	return slices.ContainsFunc(r.fields, func(v Value) bool { return isWord(v) && Find(e.Names, string(v.Text)) >= 0 })
 }
 
+// isUsual reports whether a row is several names that tables commonly have, as "id moves" is and "Board one" is not.
+func (e Expect) isUsual(r row) bool {
+	isOther := func(v Value) bool { return Find(e.Names, string(v.Text)) < 0 && Find(e.Usual, string(v.Text)) < 0 }
+	return len(r.fields) > 1 && !slices.ContainsFunc(r.fields, isOther)
+}
+
 // isWord reports whether a field has two characters or more, a letter among them, and is no number.
 func isWord(v Value) bool {
 	isLetter := func(r rune) bool { return r > '~' || 'a' <= r|0x20 && r|0x20 <= 'z' }
@@ -109,7 +128,7 @@ func isNumeral(text []byte) bool {
 }
 
 // areNames reports whether fields can be the names of columns: they differ, are no sentences, have no line end or delimiter,
-// and those that are numbers count up from 0 or 1, as a data frame's do.
+// and those that are numbers count up from 0 or 1, as a data frame's do. It takes three such, or an index without a name.
 func areNames(fields []Value) bool {
 	const sentenceWords = 5
 	seen := map[string]bool{}
@@ -125,7 +144,7 @@ func areNames(fields []Value) bool {
 		}
 	}
 	for i, number := range numbers {
-		if len(numbers) < 3 || number != strconv.Itoa(i) && (numbers[0] != "1" || number != strconv.Itoa(i+1)) {
+		if len(numbers) < 3 && (fields[0].Kind != Null || numbers[0] != "0") || number != strconv.Itoa(i) && (numbers[0] != "1" || number != strconv.Itoa(i+1)) {
 			return false
 		}
 	}
@@ -149,21 +168,21 @@ func (d *Dialect) setHeader(r row, rows []row) {
 	d.Declared = d.Width > 1 && below != 1 && d.Comma != ' ' && slices.ContainsFunc(r.fields, isWord)
 }
 
-// cutCSV cuts a record. A line without quotes is just split, and any other record is read by encoding/csv.
+// cutCSV cuts a record. It does the work of encoding/csv, which copies each record twice and is too slow: see docs/input-tables.md.
 func (d *Decoder) cutCSV(text []byte, final bool) cut {
 	length, next, whole := lines.Cut(text)
 	if !whole && !final {
 		return cut{}
 	}
-	c := cut{size: next, lines: min(next-length, 1), isRecord: true}
 	line := bytes.TrimPrefix(text[:length], []byte(lines.BOM))
-	switch {
-	case d.isComment(line):
+	if d.isComment(line) {
 		return passOver(text[:next])
-	case bytes.IndexByte(line, '"') >= 0:
-		c = d.cutQuoted(text, final)
-	default:
+	}
+	c := cut{size: next, lines: min(next-length, 1), isRecord: true}
+	if bytes.IndexByte(line, '"') < 0 {
 		c.fault = d.split(line)
+	} else {
+		c = d.cutQuoted(text, length-len(line), final)
 	}
 	switch {
 	case c.size == 0 || c.fault != nil:
@@ -176,8 +195,12 @@ func (d *Decoder) cutCSV(text []byte, final bool) cut {
 	return c
 }
 
-// isComment reports whether a line is blank or a comment. One whose first value merely starts with #, such as "#7,a", is neither.
+// isComment reports whether a line is blank, a comment, or the rule that Markdown and psql draw under a header.
+// One whose first value merely starts with #, such as "#7,a", is none of these.
 func (d *Decoder) isComment(line []byte) bool {
+	if d.Comma == '|' && bytes.Contains(line, []byte("--")) && len(bytes.Trim(line, "-+|: ")) == 0 {
+		return true
+	}
 	if len(line) > 0 && line[0] > '#' && line[0] != '`' {
 		return false
 	}
@@ -190,7 +213,7 @@ func (d *Decoder) isEmpty() bool {
 }
 
 func (d *Decoder) isHeader() bool {
-	return slices.EqualFunc(d.fields, d.Header, func(v Value, name string) bool { return string(v.Text) == name })
+	return slices.EqualFunc(d.fields, d.Header, func(v Value, name string) bool { return string(bytes.TrimSpace(v.Text)) == name })
 }
 
 // split makes the fields of a line without quotes.
@@ -209,9 +232,9 @@ func (d *Decoder) split(line []byte) *Error {
 	return nil
 }
 
-// addUnquoted adds a field without the blanks around it. An empty one is null, or no field if blanks part the fields.
+// addUnquoted adds a field. An empty one is null, or no field if blanks part the fields.
 func (d *Decoder) addUnquoted(text []byte) {
-	if len(text) > 0 && (text[0] == ' ' || text[len(text)-1] == ' ') {
+	if d.Padded {
 		text = bytes.Trim(text, " ")
 	}
 	if len(text) > 0 {
@@ -221,58 +244,88 @@ func (d *Decoder) addUnquoted(text []byte) {
 	}
 }
 
-// cutQuoted cuts a record that has quotes. It ends with the first line that leaves none open.
-func (d *Decoder) cutQuoted(text []byte, final bool) cut {
-	firstLength, firstNext, _ := lines.Cut(text)
-	end, next, found := recordEnd(text, final)
-	if !found && !final {
-		return cut{}
+// cutQuoted cuts a record that has quotes, whose first field starts at text[at].
+func (d *Decoder) cutQuoted(text []byte, at int, final bool) cut {
+	var end, next int // of the line that holds text[at], and of the one after it
+	for ; len(d.fields) < MaxFields; at++ {
+		start := at
+		at = skipBlanks(text, at)
+		isQuoted := at < len(text) && text[at] == '"'
+		if isQuoted {
+			at = skipBlanks(text, d.addQuoted(text, at))
+		}
+		if at >= end {
+			length, size, whole := lines.Cut(text[min(at, len(text)):])
+			if end, next = at+length, at+size; !whole && !final {
+				return cut{}
+			}
+		}
+		switch {
+		case at > len(text):
+			return d.lostQuote(text, len(text))
+		case !isQuoted:
+			field, _, _ := bytes.Cut(text[at:end], []byte{d.Comma})
+			at += len(field)
+			// A quote within a field, as in 5" disk, stands for itself. A single one at its end has lost its opening one.
+			if bytes.HasSuffix(bytes.TrimRight(field, " "), []byte(`"`)) && bytes.Count(field, []byte(`"`))%2 == 1 {
+				return broken(text[:next], quoteFault(text[:next]))
+			}
+			d.addUnquoted(text[start:at])
+		case d.Comma == ' ' && at < end && text[at-1] == ' ':
+			at-- // the last of the blanks is the delimiter
+		}
+		switch {
+		case at == end:
+			return cut{size: next, lines: lines.Count(text[:next]), isRecord: true}
+		case text[at] != d.Comma:
+			return d.lostQuote(text, bytes.LastIndexAny(text[:at], "\r\n")+1)
+		}
 	}
-	failed, err := d.readQuoted(text[:end], false)
-	if errors.Is(err, csv.ErrBareQuote) && !d.closesLostQuote(text[:firstLength]) {
-		// A quote within a field, as in 5" disk, stands for itself.
-		end, next = firstLength, firstNext
-		failed, err = d.readQuoted(text[:end], true)
-	}
-	if err == nil {
-		return cut{size: next, lines: lines.Count(text[:next]), isRecord: true}
-	}
-	if fault, ok := errors.AsType[*Error](err); ok {
-		return broken(text[:next], fault)
-	}
-	fault := errorf(BadRecord, "a quote that is not closed, or stands within a field; expected one at each end of the field")
-	if bytes.Contains(text[:end], []byte(`\"`)) {
-		fault = errorf(BadRecord, `a quote written as \", as Spark does; expected "" (in Spark, set the option escape to a quote)`)
-	}
-	// Where values take several lines, those before the one that failed are the rest of this value. That one starts the next record.
-	switch {
-	case d.Multiline && !found:
-		return broken(text, fault)
-	case d.Multiline && failed > 0:
-		return broken(text[:failed], fault)
-	}
-	return broken(text[:firstNext], fault)
+	return broken(text[:next], errManyFields)
 }
 
-// recordEnd returns where the first line ends that leaves no quote open, and where the next one starts.
-func recordEnd(text []byte, final bool) (end, next int, found bool) {
-	for at := 0; ; {
-		length, next, whole := lines.Cut(text[at:])
-		if bytes.Count(text[at:at+length], []byte(`"`))%2 == 0 {
-			return at + length, at + next, whole || final
+func skipBlanks(text []byte, at int) int {
+	for at < len(text) && text[at] == ' ' {
+		at++
+	}
+	return at
+}
+
+// addQuoted adds the field that opens with the quote at text[at]. It returns the place after
+// the closing quote, which is beyond the text's end if there is none.
+func (d *Decoder) addQuoted(text []byte, at int) int {
+	for end := at + 1; ; end++ {
+		length := bytes.IndexByte(text[end:], '"')
+		if length < 0 {
+			return len(text) + 1
 		}
-		closing := bytes.IndexByte(text[at+length:], '"')
-		if closing < 0 {
-			return len(text), len(text), false
+		hasPairs := end > at+1
+		if end += length + 1; end < len(text) && text[end] == '"' {
+			continue
 		}
-		at += length + closing + 1
+		value := text[at+1 : end-1]
+		if hasPairs {
+			value = bytes.ReplaceAll(value, []byte(`""`), []byte(`"`))
+		}
+		d.fields = append(d.fields, Value{Text: value, Kind: String})
+		return end
 	}
 }
 
-// closesLostQuote reports whether a line has a quote too many, which may be the end of a field that has lost its start.
-func (d *Decoder) closesLostQuote(line []byte) bool {
-	endsField := bytes.HasSuffix(bytes.TrimSpace(line), []byte(`"`)) || bytes.Contains(line, []byte{'"', d.Comma})
-	return endsField && bytes.Count(line, []byte(`"`))%2 == 1 || bytes.Contains(line, []byte(`\"`))
+// lostQuote returns the cut of a record with a quote that is not closed, as the line that starts at text[failed] shows.
+// Where values take several lines, those before that one are the rest of the value. Otherwise only the first line is lost.
+func (d *Decoder) lostQuote(text []byte, failed int) cut {
+	if !d.Multiline || failed == 0 {
+		_, failed, _ = lines.Cut(text)
+	}
+	return broken(text[:failed], quoteFault(text[:failed]))
+}
+
+func quoteFault(record []byte) *Error {
+	if bytes.Contains(record, []byte(`\"`)) {
+		return errorf(BadRecord, `a quote written as \", as Spark does; expected "" (in Spark, set the option escape to a quote)`)
+	}
+	return errorf(BadRecord, "a quote that is not closed, or stands within a field; expected one at each end of the field")
 }
 
 // checkOpened returns c, unless a closing quote follows it before any delimiter does. Then the last field of c is
@@ -296,152 +349,4 @@ func (d *Decoder) checkOpened(text []byte, c cut, final bool) cut {
 		return c
 	}
 	return broken(text[:c.size+quote+1+next], errorf(BadRecord, "a quote that is not opened in field %d; expected one at its start", len(d.fields)))
-}
-
-// A quotedReader is a csv.Reader that is given one record at a time.
-type quotedReader struct {
-	*csv.Reader
-	input bytes.Buffer
-}
-
-// readQuoted makes the fields of a record. After a syntax error, it returns the start of the line that has it.
-func (d *Decoder) readQuoted(record []byte, lazy bool) (failed int, err error) {
-	if len(record) >= MaxFields && countUnquoted(record, d.Comma) >= MaxFields {
-		return 0, errManyFields
-	}
-	if d.quoted == nil {
-		d.quoted = new(quotedReader)
-		d.quoted.Reader = csv.NewReader(&d.quoted.input)
-		d.quoted.Comma, d.quoted.FieldsPerRecord, d.quoted.ReuseRecord = rune(d.Comma), -1, true
-		d.quoted.TrimLeadingSpace = d.Comma != '\t'
-	}
-	r := d.quoted
-	r.LazyQuotes = lazy
-	text := bytes.Trim(bytes.TrimPrefix(record, []byte(lines.BOM)), " ")
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\r\r\n")) // the reader drops one
-	}
-	r.input.Write(text)
-	r.input.WriteByte('\n')
-	fields, err := r.Read()
-	if err != nil {
-		d.quoted = nil // it still holds the rest of the record
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok && syntax.Line > syntax.StartLine {
-			failed = lineStart(record, syntax.Line-syntax.StartLine)
-		}
-		return failed, err
-	}
-	d.fields = d.fields[:0]
-	current, _ := r.FieldPos(0)
-	for i, field := range fields {
-		start := len(d.batch.text)
-		d.batch.text = append(d.batch.text, field...)
-		value := d.batch.valueFrom(start, String)
-		// Quotes matter only around nothing, which is then no null, and around blanks, which then stay.
-		if field == "" || field[0] == ' ' || field[len(field)-1] == ' ' {
-			line, column := r.FieldPos(i)
-			text, current = text[lineStart(text, line-current):], line
-			if column > len(text) || text[column-1] != '"' {
-				d.addUnquoted(value.Text)
-				continue
-			}
-		}
-		d.fields = append(d.fields, value)
-	}
-	return 0, nil
-}
-
-// lineStart returns the place after that many line feeds.
-func lineStart(text []byte, feeds int) (at int) {
-	for range feeds {
-		at += bytes.IndexByte(text[at:], '\n') + 1
-	}
-	return at
-}
-
-// countUnquoted counts the delimiters outside quotes.
-func countUnquoted(record []byte, comma byte) (n int) {
-	isQuoted := false
-	for part := range bytes.SplitSeq(record, []byte(`"`)) {
-		if !isQuoted {
-			n += bytes.Count(part, []byte{comma})
-		}
-		isQuoted = !isQuoted
-	}
-	return n
-}
-
-// ARFF's values stand between commas or white space, in either kind of quotes, and with a backslash as their escape.
-var (
-	arffAttribute = regexp.MustCompile(`(?i)^@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)`)
-	arffQuoted    = regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)
-	arffWeight    = regexp.MustCompile(`,?\s*\{[\d.eE+\s-]+\}$`)
-	arffEscapes   = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\%`, `%`)
-)
-
-// arffDialect returns the dialect of a text that starts with the header of ARFF.
-func arffDialect(head []byte, whole bool) (Dialect, bool) {
-	d := Dialect{Syntax: ARFF, Declared: true, Partial: !whole}
-	for rest := head; len(rest) > 0; {
-		length, next, _ := lines.Cut(rest)
-		line := bytes.TrimSpace(bytes.TrimPrefix(rest[:length], []byte(lines.BOM)))
-		rest = rest[next:]
-		d.Start += int64(next)
-		if len(line) > 0 && line[0] != '@' && line[0] != '%' && line[0] != '#' && d.Names == nil {
-			break
-		}
-		if name := arffAttribute.FindSubmatch(line); name != nil {
-			d.Names = append(d.Names, string(arffValue(name[1]).Text))
-		}
-		if bytes.EqualFold(line[:min(len(line), len("@data"))], []byte("@data")) {
-			d.Partial = false
-			break
-		}
-	}
-	d.Width = len(d.Names)
-	return d, d.Width > 0
-}
-
-func (d *Decoder) cutARFF(text []byte, final bool) cut {
-	length, next, whole := lines.Cut(text)
-	if !whole && !final {
-		return cut{}
-	}
-	line := bytes.TrimSpace(bytes.TrimPrefix(text[:length], []byte(lines.BOM)))
-	switch {
-	case len(line) == 0 || line[0] == '%' || line[0] == '@' || isFence(line) || bytes.HasPrefix(line, []byte("# ")):
-		return passOver(text[:next])
-	case line[0] == '{':
-		return broken(text[:next], errorf(BadRecord, "a sparse row; expected a value for each attribute"))
-	case line[len(line)-1] == '}':
-		line = arffWeight.ReplaceAll(line, nil)
-	}
-	for len(line) > 0 {
-		end := slices.IndexFunc(line, func(c byte) bool { return c == ',' || c == ' ' || c == '\t' })
-		if end < 0 {
-			end = len(line)
-		}
-		if line[0] == '\'' || line[0] == '"' {
-			if end = len(arffQuoted.Find(line)); end == 0 {
-				return broken(text[:next], errorf(BadRecord, "a quote that is not closed in field %d; expected one at its end", len(d.fields)+1))
-			}
-		}
-		if len(d.fields) == MaxFields {
-			return broken(text[:next], errManyFields)
-		}
-		d.fields = append(d.fields, arffValue(line[:end]))
-		line = bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(line[end:]), []byte(",")))
-	}
-	return cut{size: next, lines: min(next-length, 1), isRecord: true}
-}
-
-// arffValue returns what a value stands for.
-func arffValue(text []byte) Value {
-	switch {
-	case len(text) == 0 || string(text) == "?":
-		return Value{}
-	case len(text) > 1 && (text[0] == '\'' || text[0] == '"'):
-		text = []byte(arffEscapes.Replace(string(text[1 : len(text)-1])))
-	}
-	return Value{Text: text, Kind: String}
 }

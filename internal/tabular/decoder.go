@@ -43,6 +43,8 @@ type Dialect struct {
 	Comma byte
 	// Header is CSV's header as it is written. A record that repeats it, as in joined files, is passed over.
 	Header []string
+	// Padded tells that the blanks around an unquoted field of CSV are layout. Otherwise they are part of its value.
+	Padded bool
 	// Multiline tells that quoted values of CSV take several lines, so that a line need not start a record.
 	Multiline bool
 	// KeepEmpty makes a record of a line with nothing but delimiters, which is otherwise passed over.
@@ -50,6 +52,8 @@ type Dialect struct {
 
 	// Opening is what each record of a JSONList starts with, without white space: `{`, `"`, or one `[` or more.
 	Opening string
+	// Member, if not empty, is the key under which the text's one object holds the JSONList.
+	Member string
 	// Keyed tells that the records of a JSONList are the members of an object, whose keys are passed over.
 	Keyed bool
 	// Rows tells that a JSON record which is a list has a column for each item. Otherwise it is one value.
@@ -74,6 +78,8 @@ func (d *Dialect) String() string {
 		return "JSON Lines"
 	case d.Syntax == JSONColumns:
 		return "a JSON object of columns"
+	case d.Member != "":
+		return fmt.Sprintf("the JSON list %q", d.Member)
 	case d.Keyed:
 		return "a JSON object of rows"
 	case d.Rows:
@@ -88,6 +94,8 @@ func (d *Dialect) String() string {
 type Expect struct {
 	// Names holds names that columns may have. A row with one of them is the header.
 	Names []string
+	// Usual holds the names of other columns that tables often have.
+	Usual []string
 	// Keys holds keys that a table of JSON objects is to have columns for, though its first records may lack them.
 	Keys []string
 	// IsValue, if not nil, reports whether a field is clearly data, and so neither a title nor a name.
@@ -125,8 +133,7 @@ type Decoder struct {
 	// inLongLine tells that the last record is too large to hold, and that more of its line follows.
 	inLongLine bool
 
-	quoted *quotedReader
-	keys   keyIndex
+	keys keyIndex
 }
 
 // NewDecoder returns a Decoder that gives those columns.

@@ -18,6 +18,7 @@ import (
 //	columns  {"id":{"0":7,"1":8},"name":{"0":"Ann","1":"Bo"}}
 //
 // The first three have their records one after another, and only their start needs finding.
+// So has any other object that wraps a list of records, as {"version":1,"games":[{...},{...}]} does.
 
 // jsonSpace is what may stand before a value.
 const jsonSpace = " \t\r\n" + lines.BOM
@@ -146,7 +147,7 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 	data, columnNames := find("data", '['), find("columns", '[')
 	switch {
 	case data >= 0 && find("schema", '{') >= 0:
-		return []Dialect{{Syntax: JSONList, Start: int64(members[data].start + 1), Opening: "{"}}
+		return []Dialect{listOf(members[data])}
 	case data >= 0 && columnNames >= 0:
 		d := Dialect{Syntax: JSONList, Start: int64(members[data].start + 1), Opening: "[", Rows: true}
 		for _, name := range (Value{Text: head[members[columnNames].start:], Kind: Nested}).Items() {
@@ -155,21 +156,19 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 		d.Width = len(d.Names)
 		return []Dialect{d}
 	case slices.ContainsFunc(members, func(m member) bool { return head[m.start] != '{' }):
-		return []Dialect{one}
+		return wrapperDialects(head, members, whole, expect, one)
 	}
 	// An object of objects has rows or columns. Only numbers on one side alone, or an expected name, tell which.
-	const keysReach = 64 << 10
-	keys := membersOf(head[:min(len(head), first.start+keysReach)], first.start)
+	keys := firstMembers(head, first.start)
 	rows := Dialect{Syntax: JSONList, Start: int64(skipSpace(head, at+1)), Opening: "{", Keyed: true}
 	columns := Dialect{Syntax: JSONColumns, Start: int64(at), Width: len(members), Partial: !whole}
 	for _, m := range members {
 		columns.Names = append(columns.Names, m.name)
 	}
-	isExpected := func(m member) bool { return Find(expect.Names, m.name) >= 0 }
 	switch {
 	case len(keys) == 0:
 		return []Dialect{columns}
-	case slices.ContainsFunc(keys, isExpected), isNumeral([]byte(first.name)) && !isNumeral([]byte(keys[0].name)):
+	case slices.ContainsFunc(keys, expect.hasKey), isNumeral([]byte(first.name)) && !isNumeral([]byte(keys[0].name)):
 		return []Dialect{rows}
 	case isNumeral([]byte(keys[0].name)) && !isNumeral([]byte(first.name)):
 		return []Dialect{columns}
@@ -178,6 +177,45 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 	}
 	return []Dialect{one, rows, columns}
 }
+
+// wrapperDialects returns the dialects of an object that is either one record or wraps the records in a list.
+// An expected key tells which, if the object has it or else the first item of a list does.
+func wrapperDialects(head []byte, members []member, whole bool, expect Expect, one Dialect) []Dialect {
+	// An object that does not end within longRecord bytes is hardly the first of many.
+	const mostLists, longRecord = 8, 1 << 20
+	dialects := []Dialect{one}
+	if slices.ContainsFunc(members, expect.hasKey) {
+		return dialects
+	}
+	var expected []Dialect
+	for _, m := range members {
+		item := skipSpace(head, m.start+1)
+		if head[m.start] != '[' || opening(head[item:]) != "{" || len(dialects) > mostLists {
+			continue
+		}
+		dialects = append(dialects, listOf(m))
+		if slices.ContainsFunc(firstMembers(head, item), expect.hasKey) {
+			expected = append(expected, listOf(m))
+		}
+	}
+	if expected != nil && (whole || len(head) > longRecord) {
+		return expected
+	}
+	return dialects
+}
+
+// listOf returns the dialect of a member that is a list of objects.
+func listOf(m member) Dialect {
+	return Dialect{Syntax: JSONList, Start: int64(m.start + 1), Opening: "{", Member: m.name}
+}
+
+// firstMembers is membersOf for as much of an object as shows its kind.
+func firstMembers(text []byte, at int) []member {
+	const reach = 64 << 10
+	return membersOf(text[:min(len(text), at+reach)], at)
+}
+
+func (e Expect) hasKey(m member) bool { return Find(e.Names, m.name) >= 0 }
 
 // findKeys takes the columns from the first records.
 func (d *Dialect) findKeys(head []byte, whole bool, expect Expect) {
