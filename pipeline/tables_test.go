@@ -70,6 +70,14 @@ func TestTables(t *testing.T) {
 		{"a delimiter after each row", "id,board\n1,XO..X.O.X,\n2,XOXOXOXOX,\n", keeping("id"), "1:2" + a + " [1]|2:3" + b + " [2]"},
 		{"a path", `{"game": {"id": 7, "board": "XO..X.O.X"}, "score": NaN}`, keeping("game.id"), "1:1" + a + " [7]"},
 		{"a blank as a cell", `{"board": ["XO ", " X ", "O X"]}`, pipeline.Input{Cells: map[string]string{" ": "."}}, "1:1" + a},
+		{"the same in CSV, where blanks are kept", "id,board\n 7,XO  X O X\n8 , X       \n", pipeline.Input{Cells: map[string]string{" ": "."}, Keep: []string{"id"}},
+			"1:2" + a + " [ 7]|2:3 tictactoe .X....... [8 ]"},
+		{"Markdown", "| id | board |\n|---:|:------|\n| 7 | XO..X.O.X |\n", keeping("id"), "1:3" + a + " [7]"},
+		{"blanks and R's row names", "id board\n1 7 XO..X.O.X\n2 8 XOXOXOXOX\n", keeping("id"), "1:2" + a + " [7]|2:3" + b + " [8]"},
+		{"a header above too many fields", "id moves\ng1 h8 a1 i8 a3 j8 a5 k8 a7 l8\n", pipeline.Input{}, "0:1 bad_record"},
+		{"titles that are no header", "Case 1:\n2 1\nH\n4\nCase 2:\n3 2\n4 3\n7 5\n4 8\nCase 3:\n1 2\n4 8\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin H4|2:6 coin 437548|3:11 coin 48"},
+		{"a data frame's numbered columns", ",0,1\n0,7,XO..X.O.X\n1,8,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:3" + b},
+		{"a tuple in a cell", "board\n\"(1, -1, 0, 0, 1, 0, -1, 0, 1)\"\n", pipeline.Input{}, "1:2" + a},
 		{"a grid is no table", strings.ReplaceAll(fiveRows, " ", ","), pipeline.Input{}, "1:1 omok " + fiveCells},
 
 		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),
@@ -85,6 +93,11 @@ func TestTables(t *testing.T) {
 		{"a list of boards of any length", `["BW.BW", "WWBB"]`, pipeline.Input{}, "1:1 stones BW.BW|2:1 stones WWBB"},
 		{"a list of rows", `["...", "...", "X.."]`, pipeline.Input{}, "1:1 tictactoe ......X.."},
 		{"one list of lists", "[[3,9],[1,1]]", pipeline.Input{Puzzle: "coin"}, "1:1 coin 3911"},
+		{"a row of a list is no size line", `{"board": [[1, 2], [3, 4]]}`, pipeline.Input{Puzzle: "coin"}, "1:1 coin 1234"},
+		{"corners are no board", `{"bbox": [[1, 2], [3, 4]]}`, pipeline.Input{}, "0:1 no_column"},
+		{"nor is a mask", `{"mask": [` + strings.Repeat("[0,1,1,0,0],", 4) + `[0,0,0,0,0]]}`, pipeline.Input{}, "0:1 no_column"},
+		{"records in an object", `{"version": 1, "data": [{"id": 7, "board": "XO..X.O.X"}, {"id": 8, "board": "XOXOXOXOX"}], "count": 2}`, keeping("id"),
+			"1:1" + a + " [7]|2:1" + b + " [8]"},
 		{"one JSON array", "[\n  {\n    \"board\": \"XO..X.O.X\"\n  },\n  {\"board\": \"XOXOXOXOX\"}\n]\n", pipeline.Input{}, "1:2" + a + "|2:5" + b},
 	})
 }
@@ -158,6 +171,9 @@ func TestGamesInTables(t *testing.T) {
 		{"each row's rule", "rule,moves\nrenju," + six + "\nfreestyle," + six + "\n", pipeline.Input{}, "white black"},
 		{"a size beside a path", `{"game": {"size": 19, "moves": "o5 h15 p5 h13 q5 h11 r5 h9 s5"}}`, pipeline.Input{Column: "game.moves"}, "black"},
 		{"a path through a list", `{"moves": [{"at": "` + strings.ReplaceAll(five, " ", `"}, {"at": "`) + `"}]}`, pipeline.Input{Column: "moves.at"}, "black"},
+		{"the same with a stated puzzle", `{"steps": [{"at": "` + strings.ReplaceAll(five, " ", `"}, {"at": "`) + `"}]}`, pipeline.Input{Puzzle: "gomoku", Column: "steps.at"}, "black"},
+		{"games in an object", `{"games": [{"play": "` + five + `"}, {"play": "a1 ` + five + `"}]}`, pipeline.Input{}, "black white"},
+		{"a path to them", `{"games": [{"play": "` + five + `"}, {"play": "a1 ` + five + `"}]}`, pipeline.Input{Column: "games.play"}, "black white"},
 		{"numbers", `{"moves": [[7,10],[0,0],[8,10],[0,2],[9,10],[0,4],[10,10],[0,6],[11,10]]}`, pipeline.Input{Options: solver.Options{"moves": "xy0"}}, "black"},
 	} {
 		if got := strings.Join(strings.Fields(solveText(t, c.text, "", c.in)), " "); got != c.want {
@@ -174,6 +190,7 @@ func TestGamesInTables(t *testing.T) {
 // TestRefusedTablesNameFlagsThatWork checks the advice for tables that have several readings, or only weak ones.
 func TestRefusedTablesNameFlagsThatWork(t *testing.T) {
 	for text, want := range map[string]string{
+		"{\"moves\": [\n{\"row\": 7,\n\"col\": 7},\n{\"row\": 0,\n\"col\": 1}\n]}":  "--moves rc0",
 		"before,after\nXO..X.O..,XO..X.O.X\n":                                       "--column before",
 		`{"board": [[1,0,1],[0,1,1],[1,1,0]]}`:                                      "-p tictactoe",
 		`{"board": ["XO ", " X ", "O X"]}`:                                          "-p tictactoe --cells  =.",

@@ -191,7 +191,7 @@ func TestTypedCellsAreReadAsTheirText(t *testing.T) {
 			must(t, json.NewEncoder(&text).Encode(row{board}))
 		}
 		must(t, parquet.Write(&typed, rows))
-		in := pipeline.Input{Puzzle: puzzle}
+		in := pipeline.Input{Puzzle: puzzle, Column: "board"}
 		want := outcomeOfPipe(t, text.Bytes(), in)
 		if diff := cmp.Diff(want, outcomeOfPipe(t, typed.Bytes(), in)); diff != "" {
 			r.Fatal("Parquet: ", diff)

@@ -66,6 +66,8 @@ var textCases = []struct{ name, text, names, rows string }{
 	{"tabs", "id\tnote\n\t\"one, two\"\n", "id note", `2:null,"one, two"`},
 	{"blanks", "id  name \n 7  \"A B\" \n", "id name", `2:"7","A B"`},
 	{"padding", "id, name\n 7 , \" Ann\" \n", "id name", `2:"7"," Ann"`},
+	{"blanks under a header without any", "id,name\n 7 , \n\"8\", Bo\n", "id name", `2:" 7 "," " 3:"8"," Bo"`},
+	{"quotes between blanks", "id name note\n\"7\"  \"A \"\"B\"\"\" x\n", "id name note", `2:"7","A \"B\"","x"`},
 	{"carriage returns", "id,name\r7,Ann\r8,\"B\r\no\"\r\n", "id name", `2:"7","Ann" 3:"8","B\u000d\no"`},
 	{"comments, empty rows and joined files", "\uFEFFid,name\n# note\n\n,\n#7,Ann\n\uFEFFid,name\n8,Bo\n", "id name", `5:"#7","Ann" 7:"8","Bo"`},
 	{"a header that lacks a name", "name\tage\n1\tAnn\t30\n", " name age", `2:"1","Ann","30"`},
@@ -87,6 +89,7 @@ var textCases = []struct{ name, text, names, rows string }{
 	{"a damaged object costs no other", `[{"id":1,"m":[]},{"id":2 "m":[{"x":1},{"x":2}]},"id":3},{"id":4}]`, "id m", `1:1,[] 1:bad_record 1:4,null`},
 	{"split", `{"columns":["id","name"],"data":[[7,"Ann"],[8,"Bo"]],"index":[0,1],"name":"x"}`, "id name", `1:7,"Ann" 1:8,"Bo"`},
 	{"table", `{"schema":{"fields":[]},"data":[{"id":7},{"id":8}]}`, "id", `1:7 1:8`},
+	{"a wrapped list", `{"tags":["a"],"people":[{"id":7},{"id":8}],"more":{"id":9}}`, "id", `1:7 1:8`},
 	{"index", `{"0":{"id":7},"1":{"id":8}}`, "id", `1:7 1:8`},
 }
 
@@ -153,7 +156,7 @@ func TestRecordsBeyondTheLimitsAreFaults(t *testing.T) {
 
 // TestWhatTheStandardLibraryWritesReadsBack also checks that each guess is a record's start, or is followed by one.
 func TestWhatTheStandardLibraryWritesReadsBack(t *testing.T) {
-	value := rapid.StringOfN(rapid.RuneFrom([]rune("ab ,\"\n\\é{}[]")), 1, 8, -1).Filter(func(s string) bool { return !strings.HasSuffix(s, " ") })
+	value := rapid.StringOfN(rapid.RuneFrom([]rune("ab ,\"\n\\é{}[]")), 1, 8, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		records := rapid.SliceOfN(rapid.SliceOfN(value, 2, 2), 1, 8).Draw(t, "records")
 		var asCSV bytes.Buffer

@@ -93,7 +93,7 @@ func (r *reader) parseRows(text []byte) solver.Item {
 
 // cutSize cuts off a size line. A first line that could also be a row is one, unless the rest has just that size.
 func (r *reader) cutSize(text []byte) (height, width int64, rest []byte) {
-	if !r.Shape.hasSizeLine() {
+	if !r.Shape.hasSizeLine() || bytes.HasPrefix(text, []byte("[")) { // a list has only rows
 		return 0, 0, text
 	}
 	length, next, _ := lines.Cut(text)

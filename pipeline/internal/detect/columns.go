@@ -1,17 +1,22 @@
 package detect
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/tabular"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/grid"
 )
 
-// This file finds a table's columns by their names.
+// This file lists the places where a table may have its boards, and finds columns by their names.
 
 // fewestCells is the size of the smallest board that is looked for in a column per cell. Four flags are no board.
 const fewestCells = 9
@@ -23,6 +28,142 @@ type place struct {
 }
 
 var nowhere = place{column: -1}
+
+// declaredBoard returns the places that the user or the table names as the board's, or nil.
+func (s *Settings) declaredBoard(t *sampledTable) []place {
+	if text := t.text; text.Array != nil {
+		isNamed := s.Columns.Board == text.arrayName() || text.Named && t.findBoard(s.Columns.Board) != nil
+		if isNamed || s.Columns.Board == "" && text.arrayName() == schema.Board {
+			return []place{{}}
+		}
+		return nil
+	}
+	if s.Columns.Board != "" {
+		return t.findBoard(s.Columns.Board)
+	}
+	board := t.findBoard(schema.Board)
+	if board == nil && t.dialect != nil && t.dialect.Syntax >= tabular.JSONLines {
+		places := t.valuePlaces(false)
+		if i := slices.IndexFunc(places, func(p place) bool { return p.path == schema.Board || strings.HasSuffix(p.path, "."+schema.Board) }); i >= 0 {
+			return places[i : i+1]
+		}
+	}
+	// The boards of a tournament have numbers.
+	if board != nil && t.width > 1 {
+		values := t.around(board[0].column, []int{board[0].column}).Columns[board[0].column]
+		isText := func(v tabular.Value) bool { return len(v.Text) >= shortestBoard || !isDigits(v.Text) }
+		if !slices.ContainsFunc(values, isText) && slices.ContainsFunc(values, func(v tabular.Value) bool { return !isNull(v) }) {
+			return nil
+		}
+	}
+	return board
+}
+
+// shortestBoard is the least length of a board's text in a column that is not named as the board's.
+const shortestBoard = 4
+
+func isDigits(text []byte) bool { return len(bytes.Trim(text, "0123456789")) == 0 }
+
+// mayBeBoard reports whether a value is more than a number or a short word, which is some puzzle's board too.
+func mayBeBoard(v tabular.Value) bool { return len(v.Text) >= shortestBoard && !isDigits(v.Text) }
+
+// boardsOf lists the places in which a puzzle's boards are looked for in a table that names none.
+func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place) {
+	format, _ := p.Format.(*grid.Format)
+	rows := t.all()
+	if d := t.dialect; d != nil && d.Syntax == tabular.CSV && !t.isDeclared {
+		// Each line of a text would be a table's row, and each word of a list of moves a column.
+		if t.width == 1 && !rows.isQuoted || 2*rows.regular < rows.Rows || d.Comma == ' ' && d.Names == nil && format == nil {
+			return nil
+		}
+	}
+	for _, at := range t.valuePlaces(false) {
+		if slices.ContainsFunc(rows.Columns[at.column], func(v tabular.Value) bool { return mayBeBoard(v.At(at.path)) }) {
+			boards = append(boards, []place{at})
+		}
+	}
+	if format == nil || !isAlwaysSquare(format) {
+		return boards
+	}
+	groups, isSeries := t.cellGroups(func(text []byte) bool { return isCell(format, s.Cells, text) })
+	for _, cells := range groups {
+		switch {
+		case !isSquare(len(cells)), t.names == nil && len(cells) == t.width && rows.isParted: // those are grids
+		case isSeries:
+			boards = append(boards, t.inNaturalOrder(cells))
+		default:
+			boards = append(boards, placesOf(cells))
+		}
+	}
+	return boards
+}
+
+// isAlwaysSquare reports whether a format's boards are square, so that their cells alone tell their shape.
+func isAlwaysSquare(f *grid.Format) bool {
+	return f.Shape == grid.Square || f.Shape == grid.SizedSide || f.Fold > 0
+}
+
+// tableProposals yields the places that a refusal may name, with or without a puzzle's hints: any column,
+// and any square of columns that hold single characters or small numbers.
+func (s *Settings) tableProposals(t *sampledTable) (boards [][]place) {
+	const mostProposals = 16
+	if board := s.declaredBoard(t); board != nil || s.Columns.Board != "" {
+		boards = append(boards, board)
+	}
+	if s.Columns.Board != "" {
+		return slices.DeleteFunc(boards, func(board []place) bool { return board == nil })
+	}
+	isShort := func(text []byte) bool { return utf8.RuneCount(text) == 1 || len(bytes.Trim(text, "+-.0e")) <= 1 }
+	groups, _ := t.cellGroups(isShort)
+	for _, cells := range groups {
+		const mostLabels = 3
+		size := sideOf(len(cells)) * sideOf(len(cells))
+		for first := 0; first+size <= len(cells) && len(cells)-size <= mostLabels; first++ {
+			boards = append(boards, placesOf(cells[first:first+size]))
+		}
+	}
+	isLong := func(v tabular.Value) bool { return mayBeBoard(v) || len(v.Text) >= fewestCells }
+	for _, at := range t.valuePlaces(true) {
+		if len(boards) < mostProposals && slices.ContainsFunc(t.all().Columns[at.column], func(v tabular.Value) bool { return isLong(v.At(at.path)) }) {
+			boards = append(boards, []place{at})
+		}
+	}
+	return boards
+}
+
+// findFields finds the fields of a record beside its board: in the same object if it has them, or else among the columns, or in the path.
+func (t *Table) findFields(in *sampledTable, fields [][]string) {
+	name := in.describe(t.board)
+	beside := name[:strings.LastIndexByte(name, '.')+1]
+	places := make([]place, len(fields))
+	constants := make([][]byte, len(fields))
+	for i, names := range fields {
+		places[i] = nowhere
+		for _, name := range slices.Backward(names) {
+			if column := tabular.Find(in.names, name); column >= 0 {
+				places[i] = place{column: column}
+			}
+			if p := in.find(beside + name); beside != "" && p.column >= 0 && in.hasValues(p) {
+				places[i] = p
+			}
+			if value, ok := in.text.Partitions[name]; ok {
+				constants[i] = []byte(value)
+			}
+		}
+		if places[i] != nowhere || constants[i] != nil {
+			t.fields, t.constants = places, constants
+		}
+	}
+}
+
+// hasValues reports whether a path leads anywhere in the first rows. A column always does.
+func (t *sampledTable) hasValues(p place) bool {
+	isFound := func(v tabular.Value) bool {
+		v = v.At(p.path)
+		return v.Kind != tabular.Null && v.Kind != tabular.Nested
+	}
+	return p.path == "" || slices.ContainsFunc(t.all().Columns[p.column], isFound)
+}
 
 // nameOf returns the name by which --column finds a place.
 func (t *sampledTable) nameOf(p place) string {
@@ -45,6 +186,9 @@ func (t *sampledTable) find(name string) place {
 	seen := t.names[:len(t.names)-t.unseen]
 	if column, path := tabular.FindPath(seen, name); column >= 0 {
 		return place{column, path}
+	}
+	if inner, ok := strings.CutPrefix(name, t.member()+"."); ok && t.member() != "" {
+		return t.find(inner)
 	}
 	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= t.width {
 		return place{column: n - 1}
@@ -157,6 +301,9 @@ func (t *sampledTable) inNaturalOrder(columns []int) []place {
 	}
 	return placesOf(columns)
 }
+
+// moves is the usual name of a game's column.
+const moves = "moves"
 
 // otherNames are words that tables use for columns that are no cells.
 var otherNames = []string{

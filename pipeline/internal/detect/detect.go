@@ -153,15 +153,7 @@ func (d *Detector) Detect(text Text) Verdict {
 	case verdict.Fault != nil && !verdict.Unsure:
 		settings.advise(&text, &verdict)
 	case r != nil && r.Table != nil:
-		// A refusal with flags that work says more than a reject for each row.
-		if taken := verdict.taken; taken.records > 0 && taken.boards == 0 && !verdict.Unsure {
-			refusal := settings.noColumn(&text, []*trial{taken}, true)
-			refusal.IsOther = false
-			if settings.advise(&text, &refusal); refusal.Try != nil {
-				return refusal
-			}
-		}
-		settings.complete(verdict.taken)
+		return settings.finishTable(&text, verdict)
 	case r != nil && r.Declared && d.Stated == nil && d.Puzzles[first] != r.Puzzle:
 		d.lastDeclared.Store(int32(slices.Index(d.Puzzles, r.Puzzle)))
 	}
@@ -208,53 +200,33 @@ func (s *Settings) decide(text *Text, first int) Verdict {
 }
 
 // decideTables is decide for a file with no opening words. Its readings as text, which are not yet tried, meet those as a table.
-func (s *Settings) decideTables(text *Text, trials []*trial) Verdict {
+func (s *Settings) decideTables(text *Text, asText []*trial) Verdict {
 	if !text.isListed {
 		text.tables, text.isListed = s.tablesOf(text), true
 	}
 	if text.isPartial && !text.Final && len(text.Head) < longestRecord {
 		return Verdict{Unsure: true}
 	}
-	tables, isNamed := s.tableTrials(text.tables)
-	var named Verdict
-	if isNamed {
-		named = s.decideNamed(tables)
+	asTable, isNamed := s.tableTrials(text.tables)
+	if text.isTable {
+		return s.decideTable(text, asTable, isNamed)
 	}
-	isSure := named.Reading != nil && named.taken.isSurelyTable(s.Columns.Board != "")
-	fitting := matching(tables, s.isFitting)
-	if text.isTable || isSure {
-		verdict := named
-		if !isNamed && len(fitting) > 0 {
-			verdict = s.choose(fitting)
-		}
-		if verdict.Reading == nil && verdict.Fault == nil {
-			verdict = s.noColumn(text, tables, isNamed)
-		}
-		verdict.trials = tables
-		// The first boards may come after many nulls.
-		verdict.Unsure = isNamed && text.Head != nil && !text.Final && tables[0].rows.Rows == 0 && len(text.Head) < longestHead
-		return verdict
-	}
-
-	for _, t := range trials {
+	for _, t := range asText {
 		t.read(text)
 	}
-	// A name above a single column may be the title of a text.
-	switch {
-	case named.Reading != nil && !slices.ContainsFunc(trials, s.isFitting) && named.taken.boards > 0:
-		return named
-	case isNamed:
-		fitting = nil
+	if isNamed {
+		if verdict, isSettled := s.decideHeading(text, asTable, asText); isSettled {
+			return verdict
+		}
+		asTable = nil
 	}
-	verdict := s.choose(append(fitting, trials...))
-	if verdict.Reading == nil && isNamed && text.Final && tables[0].table.all().Rows == 0 {
-		return named
-	}
-	verdict.trials = trials
+	verdict := s.choose(append(matching(asTable, s.isFitting), asText...))
+	verdict = s.preferText(verdict, asText)
+	verdict.trials = asText
 	if verdict.Reading == nil && !text.Final && len(text.Head) < longestHead/2 {
-		verdict.Unsure = slices.ContainsFunc(trials, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
+		verdict.Unsure = slices.ContainsFunc(asText, func(t *trial) bool { return t.records == t.boards && !t.isEvidence() })
 	}
-	if verdict.Reading == nil && text.Final && slices.ContainsFunc(trials, (*trial).isEmpty) {
+	if verdict.Reading == nil && text.Final && slices.ContainsFunc(asText, (*trial).isEmpty) {
 		return Verdict{}
 	}
 	return verdict
@@ -290,11 +262,6 @@ func (s *Settings) choose(trials []*trial) Verdict {
 		taken.reading.Contested = slices.ContainsFunc(fitting, taken.differs)
 	} else if rivals := matching(fitting, taken.differs); len(rivals) > 0 {
 		return Verdict{Fault: ambiguity(taken, rivals[0])}
-	}
-	// A table that is nothing but the boards of a text has no more to give, unless its columns are asked for.
-	if asText := matching(fitting, func(t *trial) bool { return t.table == nil && t.boards >= taken.boards }); len(asText) > 0 && taken.table != nil &&
-		len(taken.reading.Table.board) == taken.table.width && taken.table.names == nil && s.Columns.Keep == nil {
-		taken = asText[0]
 	}
 	return s.take(taken)
 }

@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/human"
@@ -96,9 +97,13 @@ func (r *RowReader) Text(row int) ([]byte, *solver.Fault) {
 		return r.cells.ofPlanes(v, r.planes)
 	case len(v.Text) > 0 && v.Text[0] == '[':
 		return r.cells.ofList(v.Text)
+	case len(v.Text) > 0 && v.Text[0] == '(':
+		return r.cells.ofList([]byte(tuplesAsLists.Replace(string(v.Text))))
 	}
 	return v.Text, nil
 }
+
+var tuplesAsLists = strings.NewReplacer("(", "[", ")", "]")
 
 func (r *RowReader) textOfCells(row int) ([]byte, *solver.Fault) {
 	// Columns after a board's may be left out, but a lost cell would move a label into the board.
@@ -130,11 +135,7 @@ func (r *RowReader) textOfCells(row int) ([]byte, *solver.Fault) {
 // Parse reads the Text of a row.
 func (r *RowReader) Parse(text []byte, row int) solver.Item {
 	if r.fields == nil {
-		item := r.Reader.Parse(text)
-		if r.cells.isFlat && item.Evidence == solver.Slight {
-			item.Evidence = solver.Weak // any list of bits would do
-		}
-		return item
+		return r.Reader.Parse(text)
 	}
 	r.values = append(r.values[:0], r.constants...)
 	for i, p := range r.fields {

@@ -113,7 +113,10 @@ func (s *Settings) shapesOf(text *Text) [][]int {
 // expect returns what tells a header from titles and from boards.
 func (s *Settings) expect() tabular.Expect {
 	first, _, _ := strings.Cut(cmp.Or(s.Columns.Board, schema.Board), "..")
-	e := tabular.Expect{Names: []string{first}}
+	e := tabular.Expect{Names: []string{first}, Usual: otherNames}
+	if s.Columns.Board == "" {
+		e.Names = append(e.Names, moves)
+	}
 	for _, name := range s.Columns.Keep {
 		if _, err := strconv.Atoi(name); err != nil {
 			e.Keys = append(e.Keys, name)
@@ -136,6 +139,26 @@ func (s *Settings) expect() tabular.Expect {
 		})
 	}
 	return e
+}
+
+// member returns the key of the list that the table is, if an object of JSON wraps it.
+func (t *sampledTable) member() string {
+	if t.dialect == nil {
+		return ""
+	}
+	return t.dialect.Member
+}
+
+// rowsFor returns first rows that have all columns of a reading.
+func (t *sampledTable) rowsFor(reading *Table, isNamed bool) *sample {
+	columns := reading.Columns()
+	if isNamed && len(reading.board) == 1 {
+		return t.around(reading.board[0].column, columns)
+	}
+	if slices.ContainsFunc(columns, func(column int) bool { return t.all().Columns[column] == nil }) {
+		return t.sample(columns, -1)
+	}
+	return t.all()
 }
 
 // all returns the first rows with all columns that are not heavy.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/internal/schema"
@@ -59,88 +58,13 @@ func (t *Table) Has(i int) bool {
 	return t.keep[i].column >= 0 && t.keep[i].path == "" && (t.Dialect == nil || t.keep[i].column < t.Dialect.Width-t.Dialect.Unseen)
 }
 
-// declaredBoard returns the places that the user or the table names as the board's, or nil.
-func (s *Settings) declaredBoard(t *sampledTable) []place {
-	if text := t.text; text.Array != nil {
-		isNamed := s.Columns.Board == text.arrayName() || text.Named && t.findBoard(s.Columns.Board) != nil
-		if isNamed || s.Columns.Board == "" && text.arrayName() == schema.Board {
-			return []place{{}}
-		}
-		return nil
-	}
-	if s.Columns.Board != "" {
-		return t.findBoard(s.Columns.Board)
-	}
-	board := t.findBoard(schema.Board)
-	if board == nil && t.dialect != nil && t.dialect.Syntax >= tabular.JSONLines {
-		places := t.valuePlaces(false)
-		if i := slices.IndexFunc(places, func(p place) bool { return p.path == schema.Board || strings.HasSuffix(p.path, "."+schema.Board) }); i >= 0 {
-			return places[i : i+1]
-		}
-	}
-	// The boards of a tournament have numbers.
-	isText := func(v tabular.Value) bool { return len(v.Text) >= shortestBoard || !isDigits(v.Text) }
-	if board != nil && t.width > 1 {
-		if values := t.around(board[0].column, []int{board[0].column}).Columns[board[0].column]; values != nil && !slices.ContainsFunc(values, isText) {
-			return nil
-		}
-	}
-	return board
-}
-
-// shortestBoard is the least length of a board's text in a column that is not named as the board's.
-const shortestBoard = 4
-
-func isDigits(text []byte) bool { return len(bytes.Trim(text, "0123456789")) == 0 }
-
-// mayBeBoard reports whether a value is more than a number or a short word, which is some puzzle's board too.
-func mayBeBoard(v tabular.Value) bool { return len(v.Text) >= shortestBoard && !isDigits(v.Text) }
-
-// boardsOf lists the places in which a puzzle's boards are looked for in a table that names none.
-func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place) {
-	format, _ := p.Format.(*grid.Format)
-	rows := t.all()
-	if d := t.dialect; d != nil && d.Syntax == tabular.CSV && !t.isDeclared {
-		// Each line of a text would be a table's row, and each word of a list of moves a column.
-		if t.width == 1 && !rows.isQuoted || 2*rows.regular < rows.Rows || d.Comma == ' ' && d.Names == nil && format == nil {
-			return nil
-		}
-	}
-	for _, at := range t.valuePlaces(false) {
-		if slices.ContainsFunc(rows.Columns[at.column], func(v tabular.Value) bool { return mayBeBoard(v.At(at.path)) }) {
-			boards = append(boards, []place{at})
-		}
-	}
-	if format == nil || !isAlwaysSquare(format) {
-		return boards
-	}
-	groups, isSeries := t.cellGroups(func(text []byte) bool { return isCell(format, s.Cells, text) })
-	for _, cells := range groups {
-		switch {
-		case !isSquare(len(cells)), t.names == nil && len(cells) == t.width && rows.isParted: // those are grids
-		case isSeries:
-			boards = append(boards, t.inNaturalOrder(cells))
-		default:
-			boards = append(boards, placesOf(cells))
-		}
-	}
-	return boards
-}
-
-// isAlwaysSquare reports whether a format's boards are square, so that their cells alone tell their shape.
-func isAlwaysSquare(f *grid.Format) bool {
-	return f.Shape == grid.Square || f.Shape == grid.SizedSide || f.Fold > 0
-}
-
 // tableTrials tries the readings of tables. isNamed tells that they are of a column that is named as the board's.
 func (s *Settings) tableTrials(tables []*sampledTable) (trials []*trial, isNamed bool) {
 	for _, t := range tables {
-		board := s.declaredBoard(t)
-		if board == nil {
-			continue
-		}
-		for _, p := range s.candidates() {
-			trials = append(trials, s.tryTable(t, p, board, true))
+		if board := s.declaredBoard(t); board != nil {
+			for _, p := range s.candidates() {
+				trials = append(trials, s.tryTable(t, p, board, true))
+			}
 		}
 	}
 	if trials != nil || s.Columns.Board != "" {
@@ -163,12 +87,7 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 	if parser, ok := p.Format.NewReader(table.source).(solver.RecordParser); ok {
 		table.findFields(t, parser.Fields())
 	}
-	rows := t.whole
-	if isNamed && len(board) == 1 {
-		rows = t.around(board[0].column, table.Columns())
-	} else if rows = t.all(); slices.ContainsFunc(table.Columns(), func(column int) bool { return rows.Columns[column] == nil }) {
-		rows = t.sample(table.Columns(), -1)
-	}
+	rows := t.rowsFor(table, isNamed)
 	format, _ := p.Format.(*grid.Format)
 	if format == nil {
 		table.source.Head = table.head(rows)
@@ -177,19 +96,9 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 	reader := table.NewReader()
 	reader.Use(&rows.Batch, nil)
 	for row := range rows.Rows {
-		text, fault := reader.Text(row)
-		item := solver.Item{Kind: solver.Damaged, Fault: fault, Evidence: solver.Weak}
-		if fault == nil {
-			item = reader.Parse(text, row)
-		}
-		// Any list of digits is a board of one row, and any four bits are a square.
-		if item.Kind == solver.Whole && !isNamed && reader.cells.isFlat &&
-			(format.Shape == grid.SizedBoth || format.Shape != grid.Line && len(item.Board.Cells) < fewestCells) {
-			item = solver.Item{Kind: solver.Damaged, Evidence: solver.Weak}
-		}
+		item := reader.try(row, isNamed)
 		trial.add(&item)
 		trial.side = cmp.Or(item.Board.Rows, trial.side)
-		trial.firstFault = cmp.Or(trial.firstFault, item.Fault)
 		if !isNamed && 2*(trial.records-trial.boards) > rows.Rows {
 			trial.boards = 0 // it cannot fit any more
 			break
@@ -206,38 +115,28 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 	return trial
 }
 
-// findFields finds the fields of a record beside its board: in the same object if it has them, or else among the columns, or in the path.
-func (t *Table) findFields(in *sampledTable, fields [][]string) {
-	name := in.describe(t.board)
-	beside := name[:strings.LastIndexByte(name, '.')+1]
-	places := make([]place, len(fields))
-	constants := make([][]byte, len(fields))
-	for i, names := range fields {
-		places[i] = nowhere
-		for _, name := range slices.Backward(names) {
-			if column := tabular.Find(in.names, name); column >= 0 {
-				places[i] = place{column: column}
-			}
-			if p := in.find(beside + name); beside != "" && p.column >= 0 && in.hasValues(p) {
-				places[i] = p
-			}
-			if value, ok := in.text.Partitions[name]; ok {
-				constants[i] = []byte(value)
-			}
-		}
-		if places[i] != nowhere || constants[i] != nil {
-			t.fields, t.constants = places, constants
-		}
+// try reads a row of a sample. Tables hold much that is some puzzle's board by chance, so fewer values count than in a text.
+func (r *RowReader) try(row int, isNamed bool) solver.Item {
+	none := solver.Item{Kind: solver.Damaged, Evidence: solver.Weak}
+	text, fault := r.Text(row)
+	if fault != nil || !isNamed && len(r.board) == 1 && !mayBeBoard(r.value(r.board[0], row)) {
+		return none
 	}
-}
-
-// hasValues reports whether a path leads anywhere in the first rows. A column always does.
-func (t *sampledTable) hasValues(p place) bool {
-	isFound := func(v tabular.Value) bool {
-		v = v.At(p.path)
-		return v.Kind != tabular.Null && v.Kind != tabular.Nested
+	item := r.Parse(text, row)
+	format := r.cells.format
+	if format == nil || item.Kind != solver.Whole {
+		return item
 	}
-	return p.path == "" || slices.ContainsFunc(t.all().Columns[p.column], isFound)
+	// Any flat list of digits is a board of one row, and any four bits are a square.
+	isTrivial := format.Shape == grid.SizedBoth || format.Shape != grid.Line && len(item.Board.Cells) < fewestCells
+	if !isNamed && r.cells.isFlat && isTrivial {
+		return none
+	}
+	// A square of bits may be a mask or a picture, and a few words in a list anything.
+	if item.Evidence == solver.Slight && (format.Shape == grid.Square || r.cells.isFlat) {
+		item.Evidence = solver.Weak
+	}
+	return item
 }
 
 // head returns the texts of a sample's boards as the lines of one text, from which a puzzle tells how they are written.
@@ -246,14 +145,25 @@ func (t *Table) head(rows *sample) (head []byte) {
 	reader.Use(&rows.Batch, nil)
 	for row := 0; row < rows.Rows && len(head) < HeadSize; row++ {
 		if text, fault := reader.Text(row); fault == nil && len(text) < 4*HeadSize {
+			if v := reader.value(t.board[0], row); v.Kind == tabular.Nested && reader.cells.format == nil {
+				text = v.AppendJSON(nil) // on one line
+			}
 			head = append(append(head, text...), '\n')
 		}
 	}
 	return head
 }
 
-// complete fills in what only the reading that is taken needs.
-func (s *Settings) complete(taken *trial) {
+// finishTable fills in what only the reading that is taken needs. But if that has
+// no whole board, a refusal with flags that work says more than a reject for each row.
+func (s *Settings) finishTable(text *Text, v Verdict) Verdict {
+	taken := v.taken
+	if taken.records > 0 && taken.boards == 0 && !v.Unsure {
+		refusal := Verdict{Fault: s.noColumn(text, []*trial{taken}, true).Fault}
+		if s.advise(text, &refusal); refusal.Try != nil {
+			return refusal
+		}
+	}
 	t, r := taken.table, taken.reading
 	table := r.Table
 	table.Column = t.describe(table.board)
@@ -281,28 +191,76 @@ func (s *Settings) complete(taken *trial) {
 		table.Dialect = new(*t.dialect)
 		table.Dialect.KeepEmpty = true
 	}
+	return v
 }
 
 func isNull(v tabular.Value) bool { return v.Kind == tabular.Null }
 
-// decideNamed chooses among the readings of a column that is named as the board's. Its name shows that it is meant, so the
-// judge's own text needs no other evidence, and with a stated puzzle it is read even if most rows are rejects.
-func (s *Settings) decideNamed(trials []*trial) Verdict {
-	isShown := func(t *trial) bool { return s.Stated != nil || t.isExact || t.isEvidence() }
-	fitting := matching(trials, func(t *trial) bool { return t.fits(t.boards) && isShown(t) })
+// decideTable chooses among the readings of a file that is a table.
+func (s *Settings) decideTable(text *Text, trials []*trial, isNamed bool) Verdict {
+	fitting := matching(trials, s.isFitting)
+	if isNamed {
+		fitting = s.namedReadings(trials)
+	}
+	var verdict Verdict
+	if len(fitting) == 0 {
+		verdict = s.noColumn(text, trials, isNamed)
+	} else if rivals := matching(fitting, fitting[0].differs); len(rivals) > 0 {
+		verdict.Fault = ambiguity(fitting[0], rivals[0])
+	} else {
+		verdict = s.take(fitting[0])
+	}
+	verdict.trials = trials
+	// The first boards may come after many nulls.
+	verdict.Unsure = isNamed && text.Head != nil && !text.Final && trials[0].rows.Rows == 0 && len(text.Head) < longestHead
+	return verdict
+}
+
+// namedReadings returns the readings that are left of a column that is named as the board's. Its name shows that it is meant,
+// so the judge's own text needs no other evidence, and with a stated puzzle it is read even if most rows are rejects.
+func (s *Settings) namedReadings(trials []*trial) []*trial {
+	fitting := matching(trials, func(t *trial) bool { return s.isFitting(t) || t.isExact && t.fits(t.boards) })
+	// A path through a list, such as moves.at, gives one board, unless each item of the list holds a board of its own.
+	wraps := func(t *trial) bool { return t.table.member() != "" }
+	if items := matching(fitting, func(t *trial) bool { return wraps(t) && t.evidence != solver.Weak }); len(items) > 0 {
+		fitting = items
+	} else if whole := matching(fitting, func(t *trial) bool { return !wraps(t) }); len(whole) > 0 {
+		fitting = whole
+	}
 	if exact := matching(fitting, func(t *trial) bool { return t.isExact }); len(exact) > 0 {
-		fitting = exact
+		return exact
 	}
 	if len(fitting) == 0 && s.Stated != nil {
-		fitting = trials[:1]
+		return trials[:1]
 	}
-	if len(fitting) == 0 {
-		return Verdict{}
+	return fitting
+}
+
+// decideHeading settles a text whose first line names the board's column, but may be a title, as a lone "Board" may.
+// It is a table if the column gives boards, unless the lines below give other boards as a text, and are not quoted.
+func (s *Settings) decideHeading(text *Text, asTable, asText []*trial) (_ Verdict, isSettled bool) {
+	verdict := s.decideTable(text, asTable, true)
+	taken := verdict.taken
+	if taken == nil || taken.boards == 0 {
+		return verdict, text.Final && asTable[0].table.all().Rows == 0
 	}
-	if rivals := matching(fitting, fitting[0].differs); len(rivals) > 0 {
-		return Verdict{Fault: ambiguity(fitting[0], rivals[0])}
+	rivals := matching(asText, func(t *trial) bool { return s.isFitting(t) && taken.differs(t) })
+	if len(rivals) == 0 || taken.rows.isQuoted || s.Columns.Board != "" {
+		return verdict, true
 	}
-	return s.take(fitting[0])
+	return s.choose(append(rivals, taken)), true
+}
+
+// preferText reads a table that is nothing but cells as the text that has the same boards, unless its columns are asked for.
+func (s *Settings) preferText(v Verdict, asText []*trial) Verdict {
+	taken := v.taken
+	if taken == nil || taken.table == nil || taken.table.names != nil || len(taken.reading.Table.board) < taken.table.width || s.Columns.Keep != nil {
+		return v
+	}
+	if same := matching(asText, func(t *trial) bool { return s.isFitting(t) && t.boards >= taken.boards }); len(same) > 0 {
+		return s.take(same[0])
+	}
+	return v
 }
 
 // Rowless returns the columns of a table that has a column for boards but no rows, and nil for any other file.
@@ -320,71 +278,46 @@ func (v *Verdict) Rowless() *Table {
 // noColumn is the verdict on a table that no reading fits. It is a table of something else, unless it has damaged boards.
 func (s *Settings) noColumn(text *Text, trials []*trial, isNamed bool) Verdict {
 	const longestList = 200
-	v := Verdict{IsOther: !isNamed || !slices.ContainsFunc(trials, func(t *trial) bool { return t.damaged > 0 })}
 	switch {
 	case text.Array != nil && s.Columns.Board != "" && !isNamed:
-		v.Fault = solver.Faultf(NoColumn, "the array %q; expected the one that --column names", text.arrayName())
+		return Verdict{IsOther: true, Fault: solver.Faultf(NoColumn, "the array %q; expected the one that --column names", text.arrayName())}
 	case text.Array != nil && slices.Contains(text.Array.Shape, 0):
 		return Verdict{}
-	case text.Array != nil:
-		v.Fault = s.noBoards(text.Array.String())
-	case len(text.tables) == 0:
-		v.Fault = solver.Faultf(solver.TooLarge, "JSON of which too much must be held to read a record; expected one record a line")
-	case isNamed:
-		first := trials[0]
-		found := fmt.Sprintf("the column %q with %s", first.table.describe(first.reading.Table.board), looksOf(trials))
-		if first.rows.Rows == 0 {
-			if text.Final || first.table.binary != nil {
-				return Verdict{IsOther: true, Fault: first.table.faultOfNulls(found)}
-			}
-		} else if fault := first.firstFault; fault != nil && len(first.rows.Records) > 0 && first.rows.Records[0].Fault != nil {
-			return Verdict{Fault: fault}
+	case len(text.tables) == 0 && text.Array == nil:
+		return Verdict{IsOther: true, Fault: solver.Faultf(solver.TooLarge, "JSON of which too much must be held to read a record; expected one record a line")}
+	}
+	v := Verdict{IsOther: !isNamed || !slices.ContainsFunc(trials, func(t *trial) bool { return t.damaged > 0 })}
+	if text.Array != nil {
+		if v.Fault = s.noBoards(text.Array.String()); isNamed {
+			v.Fault.Code = NoColumn
 		}
-		v.Fault = solver.Faultf(NoColumn, "%s", s.noBoards(found).Message)
-	default:
-		t := text.tables[0]
-		if records := t.all().Records; len(records) > 0 && records[0].Fault != nil && records[0].Fault.Code == tabular.TooLarge {
-			return Verdict{Fault: (*solver.Fault)(records[0].Fault)}
-		}
+		return v
+	}
+	t := text.tables[0]
+	if isNamed {
+		t = trials[0].table
+	}
+	// The reason why a record cannot be read says more than that it has no board.
+	if records := t.all().Records; len(records) > 0 && records[0].Fault != nil {
+		return Verdict{Fault: (*solver.Fault)(records[0].Fault), IsOther: !isNamed && records[0].Fault.Code != tabular.TooLarge}
+	}
+	switch {
+	case !isNamed:
 		names := lines.Valid([]byte(strings.Join(t.names[:min(len(t.names)-t.unseen, longestList)], ", ")), longestList)
 		v.Fault = solver.Faultf(NoColumn, "a table with the columns %q; expected one named %q (see --column)", names, cmp.Or(s.Columns.Board, schema.Board))
+	case trials[0].rows.Rows > 0:
+		found := fmt.Sprintf("the column %q with %s", t.describe(trials[0].reading.Table.board), looksOfColumn(trials))
+		v.Fault = solver.Faultf(NoColumn, "%s", s.noBoards(found).Message)
+	case t.all().Rows > 0:
+		v.Fault = solver.Faultf(NoColumn, "the column %q without any value; expected boards", t.describe(trials[0].reading.Table.board))
 	}
 	return v
 }
 
-// faultOfNulls returns the fault of a table whose board's column has no value, which is nil if it has no rows.
-func (t *sampledTable) faultOfNulls(found string) *solver.Fault {
-	if t.all().Rows == 0 {
-		return nil
+// looksOfColumn says what a column holds that no reading fits.
+func looksOfColumn(trials []*trial) string {
+	if slices.ContainsFunc(trials, func(t *trial) bool { return t.fits(t.boards) }) {
+		return "values that do not show their puzzle"
 	}
-	found, _, _ = strings.Cut(found, " with ")
-	return solver.Faultf(NoColumn, "%s without any value; expected boards", found)
-}
-
-// tableProposals yields the places that a refusal may name, with or without a puzzle's hints: any column,
-// and any square of columns that hold single characters or small numbers.
-func (s *Settings) tableProposals(t *sampledTable) (boards [][]place) {
-	const mostProposals = 16
-	if board := s.declaredBoard(t); board != nil || s.Columns.Board != "" {
-		boards = append(boards, board)
-	}
-	if s.Columns.Board != "" {
-		return slices.DeleteFunc(boards, func(board []place) bool { return board == nil })
-	}
-	isShort := func(text []byte) bool { return utf8.RuneCount(text) == 1 || len(bytes.Trim(text, "+-.0e")) <= 1 }
-	groups, _ := t.cellGroups(isShort)
-	for _, cells := range groups {
-		const mostLabels = 3
-		size := sideOf(len(cells)) * sideOf(len(cells))
-		for first := 0; first+size <= len(cells) && len(cells)-size <= mostLabels; first++ {
-			boards = append(boards, placesOf(cells[first:first+size]))
-		}
-	}
-	isLong := func(v tabular.Value) bool { return mayBeBoard(v) || len(v.Text) >= fewestCells }
-	for _, at := range t.valuePlaces(true) {
-		if len(boards) < mostProposals && slices.ContainsFunc(t.all().Columns[at.column], func(v tabular.Value) bool { return isLong(v.At(at.path)) }) {
-			boards = append(boards, []place{at})
-		}
-	}
-	return boards
+	return looksOf(trials)
 }

@@ -42,8 +42,7 @@ type trial struct {
 	table *sampledTable
 	rows  *sample
 	// isExact tells that a column that is named as the board's has them as the judge writes them.
-	isExact    bool
-	firstFault *solver.Fault
+	isExact bool
 	// side is the number of rows of the last board.
 	side int
 }
@@ -174,12 +173,6 @@ func (t *trial) differs(other *trial) bool {
 	// A table's sample may end before or after another's.
 	both := min(len(t.firsts), len(other.firsts))
 	return t.reading.Puzzle != other.reading.Puzzle || !slices.Equal(t.firsts[:both], other.firsts[:both])
-}
-
-// isSurelyTable reports whether the reading of a named column shows that a text is a table: the user has named
-// the column, or it is one of several, or its values are quoted or just as the judge writes them.
-func (t *trial) isSurelyTable(isUsers bool) bool {
-	return t.boards > 0 && (isUsers || t.isExact || t.table.width > 1 || t.rows.isQuoted)
 }
 
 // yieldsTo reports whether the text is not the judge's after all: the judge puts nothing
