@@ -195,12 +195,7 @@ func (f *folder) moveIn(name string) step {
 
 // removeIfEmpty removes a table's folder, unless the user keeps something there or it is the user's link.
 func (f *folder) removeIfEmpty(table string) step {
-	return func() error {
-		if info, err := os.Lstat(f.Path(table)); err == nil && info.IsDir() {
-			_ = os.Remove(f.Path(table))
-		}
-		return nil
-	}
+	return func() error { return f.Remove(context.Background(), table+"/") }
 }
 
 // sync has the earlier steps in a folder stored before the later ones, so that their order survives a loss of power.

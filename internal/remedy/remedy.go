@@ -30,10 +30,6 @@ const (
 	Timeout
 )
 
-// ForceResizes ends the warning that a folder keeps its piece size. A warning is only text,
-// so the commands know this one by these words.
-const ForceResizes = "a forced run starts it again with the new size"
-
 type remediable struct {
 	error
 	setting Setting

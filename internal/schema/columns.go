@@ -1,5 +1,7 @@
 package schema
 
+import "strings"
+
 // The columns that every table of solved boards or of rejects starts with.
 const (
 	Source = "source"
@@ -63,6 +65,14 @@ const Reject = "reject"
 
 // TakenPrefix stands before the name of a result's column in such a table, if the user's has that name.
 const TakenPrefix = "boardmill_"
+
+// PlainName returns a result's column without the prefixes that keep it apart from the user's.
+func PlainName(column string) string {
+	for strings.HasPrefix(column, TakenPrefix) {
+		column = column[len(TakenPrefix):]
+	}
+	return column
+}
 
 // KeptPrefix stands before the name of a column that is carried over from an input table.
 const KeptPrefix = "input_"

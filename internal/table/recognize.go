@@ -104,10 +104,10 @@ func areResults(columns []string, puzzles solver.Registry) bool {
 		return true
 	}
 	// Only a table that was given back whole has columns of the user's before the results.
-	whole := len(columns) > 0 && plainName(columns[len(columns)-1]) == schema.Reject
+	whole := len(columns) > 0 && schema.PlainName(columns[len(columns)-1]) == schema.Reject
 	var names []string
 	for _, column := range columns {
-		if name := plainName(column); name != schema.Board && name != schema.Reject && !strings.HasPrefix(name, schema.KeptPrefix) {
+		if name := schema.PlainName(column); name != schema.Board && name != schema.Reject && !strings.HasPrefix(name, schema.KeptPrefix) {
 			names = append(names, name)
 		}
 	}
@@ -119,14 +119,6 @@ func areResults(columns []string, puzzles solver.Registry) bool {
 		before := len(names) - len(want)
 		return (before == 0 || before > 0 && whole) && slices.Equal(names[before:], want)
 	})
-}
-
-// plainName returns a result's column without the prefixes that keep it apart from the user's.
-func plainName(column string) string {
-	for strings.HasPrefix(column, schema.TakenPrefix) {
-		column = column[len(schema.TakenPrefix):]
-	}
-	return column
 }
 
 // columnsOf returns the names of a table's columns, or none if boardmill cannot have written it.

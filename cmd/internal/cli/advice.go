@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,12 +43,4 @@ func explain(cmd *cobra.Command, err error) string {
 		return err.Error()
 	}
 	return err.Error() + " (" + help.text + ")"
-}
-
-// explainWarning names the flag in a warning that refers to a setting.
-func explainWarning(message string) string {
-	if start, found := strings.CutSuffix(message, remedy.ForceResizes); found {
-		return start + "--force starts it again with the new size"
-	}
-	return message
 }

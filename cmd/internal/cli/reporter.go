@@ -68,7 +68,7 @@ func (r *Reporter) reject(reject pipeline.Reject) {
 
 // Warn prints a warning.
 func (r *Reporter) Warn(message string) {
-	fmt.Fprintln(r.stderr, "warning:", terminal.Printable(explainWarning(message)))
+	fmt.Fprintln(r.stderr, "warning:", terminal.Printable(message))
 }
 
 // Tell prints what is going on, unless the run is quiet.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
@@ -35,10 +34,7 @@ func (t *resultTable) hideKeptColumns(puzzles solver.Registry) {
 	names := t.Names()
 	indexes := map[string]int{} // by a column's usual name
 	for i, name := range names {
-		usual := name
-		for strings.HasPrefix(usual, schema.TakenPrefix) {
-			usual = usual[len(schema.TakenPrefix):]
-		}
+		usual := schema.PlainName(name)
 		// A result's column gets prefixes until its name is free, so it has more of them than the user's.
 		if other, ok := indexes[usual]; !ok || len(name) > len(names[other]) {
 			indexes[usual] = i

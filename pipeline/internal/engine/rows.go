@@ -61,19 +61,6 @@ func (r *Rows) isEmpty() bool {
 	return r.Len() == 0 && len(r.Rejects)+len(r.Skipped) == 0 && r.original.EmptySource == ""
 }
 
-// Source returns the name of the file that a row's board is from, as the column "source" shows it.
-// It panics unless the row is at least 0 and less than Len.
-func (r *Rows) Source(row int) string {
-	end := 0
-	for _, run := range r.Sources {
-		end += run.Rows
-		if 0 <= row && row < end {
-			return run.Source
-		}
-	}
-	panic(fmt.Sprintf("pipeline: no row %d among %d", row, end))
-}
-
 // BoardText returns the Boards in the judge's text, as a column that is valid as long as the rows are.
 func (r *Rows) BoardText(column solver.Column) *solver.Vector {
 	r.text.Reset()

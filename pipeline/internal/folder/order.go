@@ -21,7 +21,7 @@ import (
 
 // The stages of an Order. All tasks of one are done before the next begins.
 const (
-	stageCount    = iota // count a piece's lines
+	stageCount    = iota // count a piece's lines, if its file's boards are found by their line
 	stageScan            // scan a piece
 	stageJoin            // join the scans of consecutive pieces, and store their starts
 	stageSolve           // solve a piece
@@ -124,9 +124,6 @@ func (f *Folder) order(ctx context.Context, dir string) (Order, error) {
 		o.Bytes += f.pieces[i].size
 	}
 	tasks := f.tasksFor(missing)
-	if err := f.dropNeedlessCounts(ctx, &tasks[stageCount]); err != nil {
-		return o, err
-	}
 	for _, list := range tasks {
 		o.Tasks = append(o.Tasks, len(list))
 	}
@@ -158,24 +155,6 @@ func (f *Folder) tasksFor(pieces []int) (tasks [stages][]task) {
 	}
 	tasks[stageComplete] = []task{{}}
 	return tasks
-}
-
-// dropNeedlessCounts keeps the tasks of those files in which boards are found by their line.
-func (f *Folder) dropNeedlessCounts(ctx context.Context, counts *[]task) error {
-	var anchors []int
-	for _, t := range *counts {
-		if t.Piece == t.Anchor {
-			anchors = append(anchors, t.Anchor)
-		}
-	}
-	needed := make([]bool, len(f.pieces))
-	err := each(ctx, anchors, func(ctx context.Context, anchor int) error {
-		x, err := f.newIndex(ctx, anchor)
-		needed[anchor] = err == nil && x.scanner.NeedsLines()
-		return err
-	})
-	*counts = slices.DeleteFunc(*counts, func(t task) bool { return !needed[t.Anchor] })
-	return err
 }
 
 // digest identifies the plan by its pieces.

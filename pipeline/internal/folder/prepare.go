@@ -113,7 +113,7 @@ func (f *Folder) earlierPlan(ctx context.Context, shared bool) (plan, error) {
 	case f.PieceSize == 0 || f.PieceSize == earlier.PieceSize:
 		return *earlier, nil
 	case !f.Force || f.Append:
-		f.warn("%s keeps its pieces of %s; %s", f.store.Path(""), human.Count(earlier.PieceSize, "byte"), remedy.ForceResizes)
+		f.warn("%s keeps its pieces of %s; --force starts it again with the new size", f.store.Path(""), human.Count(earlier.PieceSize, "byte"))
 		return *earlier, nil
 	}
 	if obstacle != "" && f.Append {

@@ -93,7 +93,9 @@ func (w *Worker) Do(ctx context.Context, o Order, stage, n int) (int64, error) {
 	var bytes int64
 	switch stage {
 	case stageCount:
-		_, err = cached(ctx, f.store, linesPrefix+p.key, func() (int64, error) { return x.countLines(ctx, t.Piece) })
+		if x.scanner.NeedsLines() {
+			_, err = cached(ctx, f.store, linesPrefix+p.key, func() (int64, error) { return x.countLines(ctx, t.Piece) })
+		}
 	case stageScan:
 		_, err = cached(ctx, f.store, scanPrefix+p.key, func() (engine.Scan, error) { return x.scan(ctx, t.Piece) })
 	case stageJoin:

@@ -82,7 +82,7 @@ func (t *Tables) encodeBoards(rows *engine.Rows) (*Boards, error) {
 	numbers := []*solver.Vector{{Column: recordColumn, Int64s: rows.Records}, {Column: lineColumn, Int64s: rows.Batch.Lines}}
 	layout := t.Boards(rows.Puzzle)
 	block, err := layout.Encode(table.Chunk{Sources: rows.Sources, Columns: slices.Concat(numbers, t.results(rows))})
-	return &Boards{Block: block, Layout: layout, Rows: rows.Len(), Source: rows.Source(0), Line: rows.Batch.Lines[0]}, err
+	return &Boards{Block: block, Layout: layout, Rows: rows.Len(), Source: rows.Sources[0].Source, Line: rows.Batch.Lines[0]}, err
 }
 
 // results returns the columns that follow a board's source, record and line.

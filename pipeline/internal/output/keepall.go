@@ -73,7 +73,7 @@ func (t *Tables) encodeAll(rows *engine.Rows) (*Boards, error) {
 	case records[0].reject != nil:
 		b.Source, b.Line = records[0].reject.Source, records[0].reject.Line
 	default:
-		b.Source, b.Line = rows.Source(0), rows.Batch.Lines[0]
+		b.Source, b.Line = rows.Sources[0].Source, rows.Batch.Lines[0]
 	}
 	if original.UnknownKey != "" {
 		return nil, remedy.With(remedy.Keep, fmt.Errorf(
