@@ -39,7 +39,8 @@ and otherwise puzzle, answer and reply. With - and --format jsonl, each line of 
 answered at once, so that a training loop can use the command as its reward function.`,
 		Example: `  boardmill score replies.jsonl --dataset puzzles --split test
   echo '{"puzzle":"coin","answer":"7","reply":"Answer: 7"}' | boardmill score - --format jsonl`,
-		Args: cobra.ExactArgs(1),
+		Args:    cobra.ExactArgs(1),
+		PreRunE: cli.CheckStdout,
 	}
 	f := &scoreFlags{}
 	flags := cmd.Flags()

@@ -2,15 +2,19 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"runtime/pprof"
 
+	pprofile "github.com/google/pprof/profile"
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
@@ -39,8 +43,8 @@ does only what is missing. No input is ever replaced, and without --force only a
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := flags.Job(cmd, args)
 		job.Outputs = []string{*profile}
-		if *profile != "" && filepath.Clean(*profile) == filepath.Clean(job.Output) {
-			return fmt.Errorf("%s is both the output and the profile; expected a file for each", *profile)
+		if err := checkProfile(cmd.Context(), *profile, job); err != nil {
+			return err
 		}
 		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !store.IsStream(job.Output))
 		defer reporter.Close()
@@ -63,6 +67,30 @@ does only what is missing. No input is ever replaced, and without --force only a
 		return reporter.Finish(summary, job.Output)
 	}
 	return cmd
+}
+
+// checkProfile refuses a path for the profile that is the job's output or, without force, holds anything but an earlier profile.
+func checkProfile(ctx context.Context, path string, job pipeline.Job) error {
+	if path == "" {
+		return nil
+	}
+	if filepath.Clean(path) == filepath.Clean(job.Output) {
+		return fmt.Errorf("%s is both the output and the profile; expected a file for each", path)
+	}
+	file, err := store.Resolve(ctx, path)
+	if err != nil || job.Force {
+		return err
+	}
+	err = file.Inspect(ctx, func(content *io.SectionReader) error {
+		if _, err := pprofile.Parse(content); err != nil && content.Size() > 0 {
+			return remedy.With(remedy.Replace, fmt.Errorf("%s exists, and is no profile; expected a new name for --cpuprofile", path))
+		}
+		return nil
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // profiled does the work, and writes its CPU profile to path unless that is empty.

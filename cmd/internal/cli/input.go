@@ -21,6 +21,7 @@ type InputFlags struct {
 // AddInputFlags gives a command the flags that say what to read and how, -j, -q and a flag for each option of a puzzle.
 func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	f := &InputFlags{input: pipeline.Input{Puzzles: puzzles}, options: map[string]*string{}}
+	cmd.PreRunE = CheckStdout
 	flags := cmd.Flags()
 	flags.StringVarP(&f.input.Puzzle, "puzzle", "p", "", "the `PUZZLE` of all boards (default: told from each file)")
 	flags.StringToStringVar(&f.input.Cells, "cells", nil,

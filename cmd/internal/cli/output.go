@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/boardmill/boardmill/internal/store"
 )
 
@@ -20,10 +22,7 @@ func CheckNotRead(output string, reads ...string) error {
 	written, _ := os.Stat(output) // nil if there is no such file, which is the same as none
 	for _, name := range reads {
 		isRead := name == output && !store.IsStream(output)
-		if name == "-" {
-			info, _ := os.Stdin.Stat()
-			isRead = isSameFile(info, written)
-		} else if info, _ := os.Stat(name); written != nil && info != nil {
+		if info := statInput(name); written != nil && info != nil {
 			isRead = isSameFile(info, written) || info.IsDir() && holds(name, written)
 		}
 		if isRead {
@@ -31,6 +30,31 @@ func CheckNotRead(output string, reads ...string) error {
 		}
 	}
 	return nil
+}
+
+// CheckStdout is a command's PreRunE. It refuses standard output that is redirected to a file which the arguments
+// name as an input, as by "show a.txt >> a.txt". Without arguments the input is standard input.
+func CheckStdout(_ *cobra.Command, inputs []string) error {
+	written, _ := os.Stdout.Stat()
+	if len(inputs) == 0 {
+		inputs = []string{"-"}
+	}
+	for _, name := range inputs {
+		if isSameFile(statInput(name), written) {
+			return fmt.Errorf("%s is both an input and the output; expected an output of its own", name)
+		}
+	}
+	return nil
+}
+
+// statInput returns nil if there is no such file.
+func statInput(name string) (info fs.FileInfo) {
+	if name == "-" {
+		info, _ = os.Stdin.Stat()
+	} else {
+		info, _ = os.Stat(name)
+	}
+	return info
 }
 
 func isSameFile(a, b fs.FileInfo) bool { return os.SameFile(a, b) && a.Mode().IsRegular() }
