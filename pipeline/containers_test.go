@@ -37,7 +37,7 @@ func TestContainers(t *testing.T) {
 
 // RenjuNet's players take megabytes before its first game, which names them by number.
 func TestAPreambleIsReadHoweverLong(t *testing.T) {
-	players := strings.Repeat(`<player id="1" name="`+strings.Repeat("a", 1000)+`"/>`+"\n", 5000)
+	players := strings.Repeat(`<player id="1" surname="`+strings.Repeat("a", 1000)+`"/>`+"\n", 5000)
 	text := "<database>\n<players>\n" + players + "</players>\n" + `<rules><rule id="1" category="1"/></rules>` +
 		"\n<games>\n" + `<game rule="1"><move>h8</move></game>` + "\n</games>\n</database>\n"
 	var answers bytes.Buffer
@@ -96,7 +96,7 @@ func TestCutOffContainers(t *testing.T) {
 func TestADamagedMemberCostsNoOther(t *testing.T) {
 	archive := packtest.Zip(t, zip.Store, member{Name: "1", Content: []byte("WB\n")}, member{Name: "2", Content: []byte("WWWWB\n")}, member{Name: "3", Content: []byte("BW\n")})
 	archive = bytes.Replace(archive, []byte("WWWWB"), []byte("WW.WB"), 1)
-	checkFiles(t, []fileCase{{"zip", string(archive), pipeline.Input{}, "f/1:1:1 stones WB|f/2:1:1 stones WW.WB|f/2:0:2 damaged_file|f/3:1:1 stones BW"}})
+	checkFiles(t, []fileCase{{"zip", string(archive), pipeline.Input{}, "f/1:1:1 stones WB|f/2:0:1 damaged_file|f/3:1:1 stones BW"}})
 }
 
 // fuzzFiles reads any bytes as a file and as a pipe. Within a source, records count up from 1 without a gap.

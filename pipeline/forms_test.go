@@ -18,14 +18,14 @@ func TestTextThatIsEasilyMisread(t *testing.T) {
 		rejects int
 	}{
 		"coin-neighbour.txt":             {stated("coin"), "-1 error 1", 1},
-		"coin-count-first-row-short.txt": {answers: "error -1 1 -1 1 0 6 0", rejects: 1},
+		"coin-count-first-row-short.txt": {rejects: 1},
 		"coin-small-spaced.txt":          {stated("coin"), "1 error 1 2 1 1 2 1", 1},
 		"bishop-side-one.txt":            {stated("bishop"), "1 error 0 1 0 1 0 1", 1},
 		"bishop-doubled-row.txt":         {answers: "error 2", rejects: 1},
 		"bishop-without-size.txt":        {stated("bishop"), "8 7 8", 0},
 		"stones-wrong-letter.txt":        {answers: "BLACK WHITE error BLACK", rejects: 1},
 		"tictactoe-doubled-row.txt":      {answers: "valid valid error", rejects: 1},
-		"tictactoe-then-coin.txt":        {answers: tictactoe, rejects: 8},
+		"tictactoe-then-coin.txt":        {answers: "error -1 -1", rejects: 1},
 		"tictactoe-signed-label.txt":     {pipeline.Input{Column: "1..9"}, tictactoe, 0},
 		"tictactoe-spaces-label.txt":     {answers: tictactoe},
 		"omok-first-row-short.txt":       {answers: "error 2 6 2 0 0", rejects: 1},

@@ -17,7 +17,7 @@ import (
 
 func TestRowsKnowTheirSources(t *testing.T) {
 	t.Chdir(t.TempDir())
-	must(t, os.WriteFile("a", []byte("WB\nBW\n"), 0o666), os.WriteFile("b", []byte("BB\n"), 0o666))
+	must(t, os.WriteFile("a", []byte("WB\nBW\n"), 0o666), os.WriteFile("b", []byte("B.\n"), 0o666))
 	var got []string
 	in := pipeline.Input{Puzzles: all.Puzzles(), Puzzle: "stones", Paths: []string{"a", "b"}}
 	_, err := pipeline.Stream(t.Context(), in, func(rows *pipeline.Rows) (func() error, error) {
@@ -28,7 +28,7 @@ func TestRowsKnowTheirSources(t *testing.T) {
 			return nil
 		}, nil
 	})
-	if want := []string{"a a WB", "a a BW", "b b BB"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"a a WB", "a a BW", "b b B."}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

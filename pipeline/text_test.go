@@ -41,15 +41,16 @@ func TestTellingThePuzzle(t *testing.T) {
 		{name: "omok with a count", text: "1\n" + fiveRows, want: "1:2 omok " + fiveCells},
 		{name: "omok with a wrong count", text: "3\n" + fiveRows, want: "1:2 omok " + fiveCells + "|0:1 wrong_count"},
 		{name: "a damaged bishop board or omok", text: "5\n2" + fiveRows[1:], want: "0:1 ambiguous_puzzle"},
-		{name: "a damaged bishop board alone", text: "2\n1 2\n1 1\n", want: "1:1 bad_cell"},
-		{name: "a damaged coin board alone", text: "2 2\n1x\n11\n", want: "1:1 bad_cell"},
-		{name: "a damaged omok board alone", text: fiveRows[10:], want: "1:1 short_board"},
-		{name: "a damaged tic-tac-toe board alone", text: "XOXOXOXO\n", want: "1:1 bad_row"},
-		{name: "an over-limit board alone", text: "5000 5000\n123\n", want: "1:1 too_large"},
-		{name: "nine empty cells", text: ".........\n", want: "0:1 ambiguous_puzzle"},
+		{name: "a damaged bishop board alone", text: "2\n1 x\n1 1\n", want: "0:1 bad_cell"},
+		{name: "the same, told", text: "2\n1 x\n1 1\n", in: pipeline.Input{Puzzle: "bishop"}, want: "1:1 bad_cell"},
+		{name: "a damaged coin board alone", text: "2 2\n1x\n11\n", want: "0:1 bad_cell"},
+		{name: "a damaged omok board alone", text: fiveRows[10:], want: "0:1 short_board"},
+		{name: "a damaged tic-tac-toe board alone", text: "XOXOXOXO\n", want: "0:1 bad_row"},
+		{name: "an over-limit board alone", text: "5000 5000\n123\n", in: pipeline.Input{Puzzle: "coin"}, want: "1:1 too_large"},
+		{name: "nine empty cells", text: ".........\n", want: "1:1 tictactoe ........."},
 		{name: "nine empty cells, told", text: ".........\n", in: pipeline.Input{Puzzle: "stones"}, want: "1:1 stones ........."},
 		{name: "nine empty cells with an end", text: ".........\nend\n", want: "1:1 tictactoe ........."},
-		{name: "nine empty cells with a count", text: "1\n.........\n", want: "1:2 stones ........."},
+		{name: "nine empty cells with a count", text: "1\n.........\n", want: "0:1 ambiguous_puzzle"},
 		{name: "omok drawn", text: drawn.Replace(fiveRows), want: "1:1 omok " + fiveCells},
 		{name: "joined counts", text: "1\nWB\n2\nBW\n", want: "1:2 stones WB|2:4 stones BW|0:3 wrong_count"},
 		{name: "empty", text: "", want: ""},
@@ -87,7 +88,7 @@ func TestGeneratedBoardsAreToldAtEverySize(t *testing.T) {
 }
 
 func TestTicTacToeWithoutAnEndIsNotOmok(t *testing.T) {
-	for _, line := range []string{"XO..X.O.X\n", "x o . . x . o . x\n"} {
+	for _, line := range []string{"XO..X.O.X\n", "x o b b x b o b x\n"} {
 		for _, n := range []int{8, 18, 9000} {
 			if _, summary := outcome(t, "", pipeline.Input{Stdin: strings.NewReader(strings.Repeat(line, n))}); summary.Boards["tictactoe"] != int64(n) {
 				t.Errorf("%d times %q: %+v", n, line, summary)
@@ -99,8 +100,8 @@ func TestTicTacToeWithoutAnEndIsNotOmok(t *testing.T) {
 func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"b/2.in": "1 1\n5\n", "b/2.out": "1\n", "b/10.in": "1\n1\n", "b/10.out": "1\n1\n", "a.txt": "XO..X.O.X\n", "c/damaged": "2\n1 1\n1 7\n",
-		"README.md": "# Boards\n\nSuch as\n\n    XO..X.O.X\n\nand more.\n", "empty": "", ".git/HEAD": "WB\n", "notes.txt": "To do: more boards.\n3 of them\n",
+		"b/2.in": "1 1\n5\n", "b/2.out": "1\n", "b/10.in": "1\n1\n", "b/10.out": "1\n", "a.txt": "XO..X.O.X\n", "c/damaged": "2\n1 1\n1 7\n",
+		"README.md": "# Boards\n\nSee the folders\n\n    b/\n\nand more.\n", "empty": "", ".git/HEAD": "WB\n", "notes.txt": "To do: more boards.\n3 of them\n",
 		"kernel.s":   strings.Repeat("MOVQ AX, R10\nRET\nADD a, b, c\nJMP end\n", 10),
 		"copyright":  strings.Repeat("Permission is granted\n", 20) + " .\nTo anyone.\n",
 		"changes":    "version 2\n\n  [ Someone ]\n  * Fix it.\n",
@@ -110,7 +111,7 @@ func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	}
 	got, _ := outcome(t, dir, pipeline.Input{Paths: []string{dir}})
 	want := []string{
-		"a.txt:1:1 tictactoe XO..X.O.X", "b/10.in:1:1 bishop 1", "b/2.in:1:1 coin 5", "c/damaged:1:1 bad_cell",
+		"a.txt:1:1 tictactoe XO..X.O.X", "b/10.in:1:1 bishop 1", "b/2.in:1:1 coin 5", "c/damaged:0:1 bad_cell",
 		"skipped Main.java", "skipped README.md", "skipped b/10.out", "skipped b/2.out", "skipped changes", "skipped config.json", "skipped copyright", "skipped kernel.s", "skipped notes.txt", "skipped scores.csv",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

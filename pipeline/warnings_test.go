@@ -25,13 +25,15 @@ func TestWhatIsNotReadBesideBoardsIsAWarning(t *testing.T) {
 	}
 }
 
-func TestLettersThatSeemToSkipIAreAWarning(t *testing.T) {
-	for game, want := range map[string]int{"g8 a1 h8 a3 j8 a5 k8 a7 l8\n": 1, "g8 a1 h8 a3 i8 a5 j8 a7 k8\n": 0} {
-		var warnings []string
-		warn := func(message string) { warnings = append(warnings, message) }
-		outcomeOfFile(t, []byte(game), pipeline.Input{OnWarning: warn})
-		if len(warnings) != want || want > 0 && !strings.Contains(warnings[0], "skip-i") {
-			t.Errorf("%q: the warnings %q; expected %d", game, warnings, want)
-		}
+func TestAFileThatFlagsWouldReadIsSkippedWithAWarning(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"a": "WB.\n", "bits": "1,0,1,1\n0,1,1,0\n1,1,1,0\n0,0,1,1\n", "answer": "2\n5 15\n", "notes": "To do\n"} {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	var warnings []string
+	warn := func(message string) { warnings = append(warnings, message) }
+	_, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn})
+	if summary.Rejects != 0 || len(summary.Skipped) != 3 || len(warnings) != 1 || !strings.Contains(warnings[0], "(try -p bishop") {
+		t.Errorf("%+v, and the warnings %q", summary, warnings)
 	}
 }

@@ -3,6 +3,7 @@ package lines
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -83,6 +84,23 @@ func Valid(text []byte, limit int) string {
 		limit--
 	}
 	return s[:limit]
+}
+
+// Name returns a name of unknown charset as UTF-8, so that two names stay two. Unless it is UTF-8 already,
+// its bytes beyond ASCII are written as in a URL. So is its backslash, which may be half of a character.
+func Name(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var escaped []byte
+	for _, b := range []byte(name) {
+		if b >= utf8.RuneSelf || b == '%' || b == '\\' {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	return string(escaped)
 }
 
 // Plural returns a noun as it stands after the number n in a message. Its plural is a plain "s".

@@ -63,7 +63,7 @@ func withFastPath() solver.Registry {
 func TestFastPathsTakeCleanText(t *testing.T) {
 	for _, p := range withFastPath() {
 		for _, lineEnd := range []string{"\n", "\r\n", " \n", " \t \r\n"} {
-			text := puzzletest.Text(p, puzzletest.Generate(&p.Kinds[0], 3, 0, 300))
+			text := puzzletest.Text(p, puzzletest.Generate(&p.Kinds[0], 3, min(10, p.MaxSize), 300))
 			if most := checkClean(t, p, bytes.ReplaceAll(text, []byte("\n"), []byte(lineEnd))); most < 290 {
 				t.Errorf("%s with the line end %q: the fast path took %d of 300 boards", p.Name, lineEnd, most)
 			}

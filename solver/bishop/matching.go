@@ -45,7 +45,7 @@ func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 		if size == 0 || twos != 0 || !clean.Ends(text, end, next) {
 			break
 		}
-		if board.Rows == 1 { // its row could be a size line, so only the reader can tell where its block ends
+		if board.Rows == 1 && next.Rows == 1 { // rows and size lines look alike, so only the reader can tell where the block ends
 			break
 		}
 		addRow(out, board.Rows, open, m.small.match(board.Rows))

@@ -36,10 +36,11 @@ type dialect struct {
 	// firstRecord is the offset of the first row, size or count.
 	firstRecord int64
 
-	// even and evenEnd describe the rows of square boards, and their line end, if a vector kernel can read them.
+	// These describe the rows of square boards, their line end and their cells, if a vector kernel can read them.
 	// They change no result.
-	even    clean.Rows
-	evenEnd string
+	even          clean.Rows
+	evenEnd       string
+	evenSpellings spellings
 }
 
 // judgeDialect returns the dialect of the judge's own text.
@@ -139,6 +140,10 @@ func (f *Format) Dialects(src solver.Source) []solver.Dialect {
 		return nil
 	}
 	dialects := []solver.Dialect{d.export(&s)}
+	// Only the judge closes its input with that word, however the cells were saved since.
+	lastLine := bytes.TrimRight(src.Head, "\r\n\t ,;")
+	lastLine = lastLine[bytes.LastIndexAny(lastLine, "\r\n")+1:]
+	dialects[0].Judge = dialects[0].Judge || f.Closing != "" && d.shape == f.Shape && bytes.EqualFold(lastLine, []byte(f.Closing))
 	if f.Shape == SizedSide && len(s.rows) > 0 && !slices.ContainsFunc(s.lines, func(l line) bool { return l.count == 1 && !d.isAlsoRow(&l) }) {
 		unsized := *d
 		unsized.shape, unsized.minSide = Square, max(d.minSide, 2)
@@ -264,7 +269,7 @@ func (d *dialect) findEvenRows(s *sample, head []byte) {
 	for _, c := range []byte(words) {
 		d.even.Allow(c, d.ascii[c].symbol)
 	}
-	d.evenEnd = string(head[first.start+size : first.next])
+	d.evenEnd, d.evenSpellings = string(head[first.start+size:first.next]), shared
 }
 
 // sharedSpellings returns those that all sound rows of a sample have.

@@ -75,7 +75,7 @@ func SideOption() solver.Option {
 		}
 		return nil
 	}
-	return solver.Option{Name: sideOption, Summary: "the side of every square board, as a `NUMBER` of cells", Check: check}
+	return solver.Option{Name: sideOption, Summary: "the side of every square board, in cells", Check: check}
 }
 
 const sideOption = "side"

@@ -84,8 +84,9 @@ func (r *reader) parseRows(text []byte) solver.Item {
 	if fault := r.sideFault(int64(board.Rows), int64(board.Cols)); fault != nil {
 		return damaged(fault)
 	}
-	item := solver.Item{Kind: solver.Whole, Board: board, Assumed: r.spellingOf(r.rows[len(r.rows)-1].spellings).assumed}
-	if item.Evidence = r.evidenceOf(&item, isSized); isFlat && item.Evidence == solver.Slight {
+	written := r.rows[len(r.rows)-1].spellings
+	item := solver.Item{Kind: solver.Whole, Board: board, Assumed: r.spellingOf(written).assumed}
+	if item.Evidence = r.evidenceOf(board.Cells, written, isSized); isFlat && item.Evidence == solver.Slight {
 		item.Evidence = solver.Weak // any list of bits would do
 	}
 	return item

@@ -241,6 +241,8 @@ func (r *reader) sizedBoard(first *line) solver.Item {
 		evidence := solver.Weak
 		if next.isSound() && int64(next.width) == width {
 			evidence = solver.Strong
+		} else if next.isSound() {
+			evidence = solver.Slight
 		}
 		return r.broken(first.next, fault, evidence)
 	}
@@ -312,7 +314,7 @@ func (r *reader) board(width int) solver.Item {
 	item.Kind = solver.Whole
 	item.Board = r.boardOf(r.symbols[r.rows[0].firstSymbol:][:len(r.rows)*width], width)
 	item.Assumed = r.spellingOf(last.spellings).assumed
-	item.Evidence = r.evidenceOf(&item, r.shape.hasSizeLine())
+	item.Evidence = r.evidenceOf(item.Board.Cells, last.spellings, r.shape.hasSizeLine())
 	return item
 }
 
@@ -324,9 +326,8 @@ func (r *reader) boardOf(symbols []byte, width int) solver.Board {
 }
 
 // evidenceOf says how far a whole board, with or without a size line, shows that its text is this puzzle's.
-func (r *reader) evidenceOf(item *solver.Item, isSized bool) solver.Evidence {
+func (r *reader) evidenceOf(symbols []byte, written spellings, isSized bool) solver.Evidence {
 	const fewCells = 9
-	symbols := item.Board.Cells
 	kinds := 0
 	for _, symbol := range []byte(r.Symbols) {
 		if bytes.IndexByte(symbols, symbol) >= 0 {
@@ -336,7 +337,7 @@ func (r *reader) evidenceOf(item *solver.Item, isSized bool) solver.Evidence {
 	switch {
 	case isSized != r.Shape.hasSizeLine(), !isSized && kinds == 1, r.gridLike:
 		return solver.Weak
-	case item.Assumed != "" && r.Players != "" && bytes.IndexByte(symbols, r.Players[1]) < 0:
+	case r.Players != "" && isDigit(r.spellingOf(written).words[0][0]) && bytes.IndexByte(symbols, r.Players[1]) < 0:
 		return solver.Weak // nothing but ones and zeros
 	case len(symbols) < fewCells, r.Shape == Square && kinds == 2:
 		return solver.Slight
@@ -346,14 +347,19 @@ func (r *reader) evidenceOf(item *solver.Item, isSized bool) solver.Evidence {
 
 // evidenceOfRows says whether the rows of a damaged board are for the most part rows of that width.
 func (r *reader) evidenceOfRows(width int) solver.Evidence {
-	likely := 0
+	const fewCells = 4
+	likely, cells := 0, 0
 	for i := range r.rows {
 		if l := &r.rows[i]; l.isRowLike() && (l.width == width || r.shape == Line) {
 			likely++
+			cells += l.width
 		}
 	}
-	if likely == 0 || 2*likely < len(r.rows) || r.Shape.hasSizeLine() != r.shape.hasSizeLine() {
+	switch {
+	case likely == 0, 2*likely < len(r.rows), r.Shape.hasSizeLine() != r.shape.hasSizeLine():
 		return solver.Weak
+	case cells < fewCells:
+		return solver.Slight
 	}
 	return solver.Strong
 }
@@ -377,7 +383,7 @@ func (r *reader) evenBoard() (solver.Item, bool) {
 		}
 	}
 	item := solver.Item{Kind: solver.Whole, Size: size, Lines: side, Board: r.boardOf(room[:side*side], side), Open: true}
-	item.Evidence = r.evidenceOf(&item, false)
+	item.Evidence = r.evidenceOf(item.Board.Cells, r.evenSpellings, false)
 	return item, true
 }
 

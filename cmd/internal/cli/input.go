@@ -39,6 +39,9 @@ func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 		for _, option := range p.Options {
 			if f.options[option.Name] == nil {
 				f.options[option.Name] = flags.String(option.Name, "", p.Name+": "+option.Summary)
+			} else {
+				shared := flags.Lookup(option.Name)
+				shared.Usage = p.Name + ", " + shared.Usage
 			}
 		}
 	}

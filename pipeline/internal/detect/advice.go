@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,11 +26,24 @@ func (s *Settings) noBoards(looks string) *solver.Fault {
 	return solver.Faultf(solver.NoBoards, "%s; expected boards of %s", looks, human.List(names, "or"))
 }
 
-// looksOf says what a text looks like that no reading fits.
+// unfit returns the fault of a text that no reading fits. One of damaged boards gets the code of the first,
+// and so is a reject also in a folder.
+func (s *Settings) unfit(trials []*trial) *solver.Fault {
+	damaged := matching(trials, (*trial).isDamaged)
+	if len(damaged) == 0 {
+		return s.noBoards("other text")
+	}
+	// A board whose lines add up says more than a block whose lines do not.
+	t := slices.MinFunc(damaged, func(a, b *trial) int { return cmp.Compare(a.firstDamage.Kind, b.firstDamage.Kind) })
+	name, fault := t.reading.Puzzle.Name, t.firstDamage.Fault
+	return solver.Faultf(fault.Code, "text that is mostly damaged if it is %s, first by %s (-p %s gives a reject for each board)", name, fault.Message, name)
+}
+
+// looksOf says what the values of a column look like that no reading fits.
 func looksOf(trials []*trial) string {
 	for _, t := range trials {
-		if t.damaged > 0 && t.fits(t.boards+t.shifted+t.damaged) {
-			found, _, _ := strings.Cut(t.firstDamage.Message, "; expected")
+		if t.damaged > 0 && t.fits(t.boards+t.damaged) {
+			found, _, _ := strings.Cut(t.firstDamage.Fault.Message, "; expected")
 			return fmt.Sprintf("text that would be mostly damaged as %s, first by %s", t.reading.Puzzle.Name, found)
 		}
 	}
@@ -73,7 +87,7 @@ func (s *Settings) advise(text *Text, v *Verdict) {
 		stated := proposal{Settings: *s}
 		if s.Stated == nil {
 			stated.Stated, stated.flags = puzzle, []string{"-p", puzzle.Name}
-			hasBoards := func(t *trial) bool { return t.reading.Puzzle == puzzle && t.fits(t.boards) }
+			hasBoards := func(t *trial) bool { return t.reading.Puzzle == puzzle && t.boards > 0 }
 			if slices.ContainsFunc(v.trials, hasBoards) && v.offer(stated, text) {
 				continue
 			}
@@ -196,7 +210,9 @@ func (v *Verdict) offer(p proposal, text *Text) bool {
 		t = &trial{reading: verdict.Reading}
 		t.read(text)
 	}
-	if !t.fits(t.boards) {
+	// A skipped file with advice is warned of, and a few weak boards among many titles are no reason for that.
+	isNoise := !text.Named && t.titles > t.records && v.Fault.Code == solver.NoBoards
+	if isSure := t.hasSureBoard() && len(p.Cells) == 0; !isSure && (!t.fits(t.boards) || isNoise) {
 		return false
 	}
 	v.Try = append(v.Try, p.flags)

@@ -245,11 +245,11 @@ func (s *Settings) choose(trials []*trial) Verdict {
 	// Where the user has said what the file holds, rejects of its boards say more than a refusal.
 	if len(fitting) == 0 && s.Stated != nil {
 		fitting = matching(trials, func(t *trial) bool {
-			return t.fits(t.boards+t.shifted+t.damaged) || t.boards > 0 && t.evidence == solver.Strong
+			return t.fits(t.boards+t.shifted+t.damaged) || t.hasSureBoard()
 		})
 	}
 	if len(fitting) == 0 {
-		return Verdict{Fault: s.noBoards(looksOf(trials))}
+		return Verdict{Fault: s.unfit(trials)}
 	}
 
 	// Size lines pass for counts, and then the rows after them for boards of a puzzle without size lines.
@@ -261,6 +261,10 @@ func (s *Settings) choose(trials []*trial) Verdict {
 		taken = own[0]
 		taken.reading.Contested = slices.ContainsFunc(fitting, taken.differs)
 	} else if rivals := matching(fitting, taken.differs); len(rivals) > 0 {
+		return Verdict{Fault: ambiguity(taken, rivals[0])}
+	}
+	// A wrong count may as well be the size line of another puzzle's damaged board.
+	if rivals := matching(trials, (*trial).isDamaged); len(rivals) > 0 && taken.wrongCounts > 0 && s.Stated == nil && rivals[0].firstDamage.Kind == solver.Damaged {
 		return Verdict{Fault: ambiguity(taken, rivals[0])}
 	}
 	return s.take(taken)

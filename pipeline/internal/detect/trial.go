@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,8 +28,8 @@ type trial struct {
 	evidence solver.Evidence
 	// digest is the same for readings that give the same boards.
 	digest uint64
-	// firstDamage is the fault of the first damaged board.
-	firstDamage *solver.Fault
+	// firstDamage is the first damaged board or block.
+	firstDamage solver.Item
 	// wrongCounts is the number of count lines that disagree with the boards after them. They are records too.
 	wrongCounts int
 	// apart and abutting count the boards that follow a boundary, and those that follow another record directly.
@@ -64,8 +63,9 @@ func (t *trial) add(item *solver.Item) {
 		}
 	case solver.Damaged, solver.Broken:
 		if item.Evidence != solver.Weak {
-			t.damaged++
-			t.firstDamage = cmp.Or(t.firstDamage, item.Fault)
+			if t.damaged++; t.damaged == 1 {
+				t.firstDamage = *item
+			}
 		}
 		t.records++
 	case solver.Stray:
@@ -161,6 +161,16 @@ func (t *trial) isEvidence() bool {
 }
 
 func (t *trial) isJudges() bool { return t.reading.Judge && t.wrongCounts == 0 }
+
+// isDamaged reports whether the text is nothing but boards, which are too damaged for the reading to fit.
+func (t *trial) isDamaged() bool {
+	return t.damaged > 0 && t.firstDamage.Evidence == solver.Strong && t.boards+t.shifted+t.damaged == t.records && t.titles <= t.records
+}
+
+// hasSureBoard reports whether the text has a board that can hardly be anything else, whatever stands around it.
+func (t *trial) hasSureBoard() bool {
+	return t.table == nil && t.boards > 0 && t.evidence == solver.Strong
+}
 
 // isEmpty reports whether the text is sound and holds no boards.
 func (t *trial) isEmpty() bool { return t.records+t.titles == 0 }

@@ -118,8 +118,11 @@ func (p *parser) parse(from, to int64) (*parsed, error) {
 			err = p.read(to, false)
 		}
 	}
+	if err != nil {
+		return nil, err
+	}
 	p.endRow = p.rows.Len()
-	return &p.parsed, err
+	return &p.parsed, nil
 }
 
 func (p *parser) read(to int64, stopsIfFull bool) error {

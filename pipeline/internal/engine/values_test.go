@@ -78,8 +78,7 @@ func TestCleanValuesTakeTheFastPath(t *testing.T) {
 		if _, ok := p.Variants[0].New().(solver.CleanSolver); !ok {
 			continue
 		}
-		// The row of a bishop board of one cell could be a size line, so the fast path leaves it to the reader.
-		texts := slices.DeleteFunc(boardTexts(p, 1, 0, 300), func(text []byte) bool { return len(text) <= len("1\n0") })
+		texts := boardTexts(p, 1, min(10, p.MaxSize), 300)
 		texts[7] = append(texts[7], '\n')
 		got, parsed := solveValues(stating(p), texts)
 		if diff := cmp.Diff(solveAlone(stating(p), texts), got); diff != "" || parsed > 0 {

@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
 	"sync/atomic"
-	"unicode/utf8"
 
+	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -67,20 +66,9 @@ func member(archive File, name string, size int64, open func() (io.ReadCloser, e
 	return f
 }
 
-// memberName returns a name as UTF-8, with forward slashes. An archive does not state the charset of any other
-// name, so its bytes beyond ASCII are written as in a URL. So is its backslash, which may be half of a character.
+// memberName returns a name as UTF-8, with forward slashes.
 func memberName(name string) string {
-	if !utf8.ValidString(name) {
-		var escaped []byte
-		for _, b := range []byte(name) {
-			if b >= utf8.RuneSelf || b == '%' || b == '\\' {
-				escaped = fmt.Appendf(escaped, "%%%02X", b)
-			} else {
-				escaped = append(escaped, b)
-			}
-		}
-		name = string(escaped)
-	}
+	name = lines.Name(name)
 	return strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "./")
 }
 

@@ -48,7 +48,7 @@ func FaultOf(err error) *solver.Fault {
 	if fault, ok := errors.AsType[*tabular.Error](err); ok {
 		return (*solver.Fault)(fault)
 	}
-	const doubt = "so none of its boards can be trusted (--salvage keeps them)"
+	const doubt = "so none of its boards can be trusted, and only --salvage keeps them"
 	switch {
 	case IsCutOff(err):
 		return solver.Faultf(DamagedFile, "the file is cut off here; expected it to go on, so boards are missing")

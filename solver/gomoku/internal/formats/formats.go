@@ -32,19 +32,19 @@ const (
 func Options() []solver.Option {
 	return []solver.Option{{
 		Name:    ruleOption,
-		Summary: "the rule of gomoku games, whatever their records say: freestyle, standard, caro or renju",
+		Summary: "the rule of all games, whatever their records say: freestyle, standard, caro or renju",
 		Check:   oneOf("rule", rules.RuleNames[:]...),
 	}, {
 		Name:    sizeOption,
-		Summary: "the board size of gomoku games that state none, 5 to 26 (default 15)",
+		Summary: "the board size of games that state none, 5 to 26 (default 15)",
 		Check:   checkSize,
 	}, {
 		Name:    lettersOption,
-		Summary: "the columns of gomoku's move lists: all (default), or skip-i if they run a to h, and then j",
+		Summary: "the columns of move lists: all (default), or skip-i if they run a to h, and then j",
 		Check:   oneOf("way to name the columns", allLetters, skipI),
 	}, {
 		Name:    movesOption,
-		Summary: "gomoku moves that are numbers, from 0 or 1 at the top left: xy0, xy1 (column first), rc0, rc1 (row first) or index0",
+		Summary: "moves that are numbers, from 0 or 1 at the top left: xy0, xy1 (column first), rc0, rc1 (row first) or index0",
 		Check:   oneOf("way to number moves", numberings...),
 	}}
 }
@@ -248,7 +248,8 @@ func (Format) Hints(src solver.Source) (hints []solver.Hint) {
 		numbered.numbering = numbering
 		format := listSyntax(&numbered)
 		for r, item := range numbered.sample(format, s.head) {
-			if !r.list.inNumbers || item.Evidence == solver.Weak {
+			const shortestGame = 5 // any few numbers would be a shorter one
+			if !r.list.inNumbers || item.Evidence == solver.Weak || r.game.Steps.Len() < shortestGame {
 				continue
 			}
 			if item.Kind == solver.Whole {

@@ -229,7 +229,7 @@ func appendName(dst, name []byte) []byte {
 	if len(name) <= rules.MaxName && utf8.Valid(name) {
 		return append(dst, name...)
 	}
-	return append(dst, lines.Valid(name, rules.MaxName)...)
+	return append(dst, lines.Valid([]byte(lines.Name(string(name))), rules.MaxName)...)
 }
 
 // appendEscapedName is appendName for a value of SGF or PGN: a backslash escapes, and white space is a blank.
