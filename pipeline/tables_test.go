@@ -78,7 +78,7 @@ func TestTables(t *testing.T) {
 		{"titles that are no header", "Case 1:\n2 1\nH\n4\nCase 2:\n3 2\n4 3\n7 5\n4 8\nCase 3:\n1 2\n4 8\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin H4|2:6 coin 437548|3:11 coin 48"},
 		{"a data frame's numbered columns", ",0,1\n0,7,XO..X.O.X\n1,8,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:3" + b},
 		{"a tuple in a cell", "board\n\"(1, -1, 0, 0, 1, 0, -1, 0, 1)\"\n", pipeline.Input{}, "1:2" + a},
-		{"a grid is no table", strings.ReplaceAll(fiveRows, " ", ","), pipeline.Input{}, "1:1 omok " + fiveCells},
+		{"a grid is no table", "2" + strings.ReplaceAll(fiveRows, " ", ",")[1:], pipeline.Input{}, "1:1 omok 2" + fiveCells[1:]},
 
 		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),
 			"1:7" + a + " [a, 'b']|2:8" + b + " []"},

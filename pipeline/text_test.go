@@ -39,7 +39,7 @@ func TestTellingThePuzzle(t *testing.T) {
 	checkFiles(t, []fileCase{
 		{name: "a bishop board is not omok with a wrong count", text: "5\n" + fiveRows, want: "1:1 bishop " + fiveCells},
 		{name: "omok with a count", text: "1\n" + fiveRows, want: "1:2 omok " + fiveCells},
-		{name: "omok with a wrong count", text: "3\n" + fiveRows, want: "1:2 omok " + fiveCells + "|0:1 wrong_count"},
+		{name: "omok with a wrong count", text: "3\n2" + fiveRows[1:], want: "1:2 omok 2" + fiveCells[1:] + "|0:1 wrong_count"},
 		{name: "a damaged bishop board or omok", text: "5\n2" + fiveRows[1:], want: "0:1 ambiguous_puzzle"},
 		{name: "a damaged bishop board alone", text: "2\n1 x\n1 1\n", want: "0:1 bad_cell"},
 		{name: "the same, told", text: "2\n1 x\n1 1\n", in: pipeline.Input{Puzzle: "bishop"}, want: "1:1 bad_cell"},
@@ -100,7 +100,7 @@ func TestTicTacToeWithoutAnEndIsNotOmok(t *testing.T) {
 func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"b/2.in": "1 1\n5\n", "b/2.out": "1\n", "b/10.in": "1\n1\n", "b/10.out": "1\n", "a.txt": "XO..X.O.X\n", "c/damaged": "2\n1 1\n1 7\n",
+		"b/2.in": "1 1\n5\n", "b/2.out": "1\n", "b/10.in": "1\n1\n", "b/10.out": "1\n", "a.txt": "XO..X.O.X\n", "c/damaged": "3\n1 1 0\n1 7 1\n0 1 1\n",
 		"README.md": "# Boards\n\nSee the folders\n\n    b/\n\nand more.\n", "empty": "", ".git/HEAD": "WB\n", "notes.txt": "To do: more boards.\n3 of them\n",
 		"kernel.s":   strings.Repeat("MOVQ AX, R10\nRET\nADD a, b, c\nJMP end\n", 10),
 		"copyright":  strings.Repeat("Permission is granted\n", 20) + " .\nTo anyone.\n",

@@ -346,22 +346,18 @@ func (r *reader) evidenceOf(symbols []byte, written spellings, isSized bool) sol
 }
 
 // evidenceOfRows says whether the rows of a damaged board are for the most part rows of that width.
+// They are Strong only if a whole board with their cells would be.
 func (r *reader) evidenceOfRows(width int) solver.Evidence {
-	const fewCells = 4
-	likely, cells := 0, 0
+	likely := 0
 	for i := range r.rows {
 		if l := &r.rows[i]; l.isRowLike() && (l.width == width || r.shape == Line) {
 			likely++
-			cells += l.width
 		}
 	}
-	switch {
-	case likely == 0, 2*likely < len(r.rows), r.Shape.hasSizeLine() != r.shape.hasSizeLine():
+	if likely == 0 || 2*likely < len(r.rows) || r.Shape.hasSizeLine() != r.shape.hasSizeLine() {
 		return solver.Weak
-	case cells < fewCells:
-		return solver.Slight
 	}
-	return solver.Strong
+	return min(solver.Slight, r.evidenceOf(r.symbols, r.rows[len(r.rows)-1].spellings, r.shape.hasSizeLine()))
 }
 
 // evenBoard reads a square board whose rows are written exactly as the first of the head, with a

@@ -26,17 +26,26 @@ func (s *Settings) noBoards(looks string) *solver.Fault {
 	return solver.Faultf(solver.NoBoards, "%s; expected boards of %s", looks, human.List(names, "or"))
 }
 
-// unfit returns the fault of a text that no reading fits. One of damaged boards gets the code of the first,
-// and so is a reject also in a folder.
+// unfit returns the fault of a text that no reading fits. If it has damaged boards that are Strong evidence,
+// it gets the code of the first, and so is a reject also in a folder.
 func (s *Settings) unfit(trials []*trial) *solver.Fault {
 	damaged := matching(trials, (*trial).isDamaged)
+	isSure := slices.ContainsFunc(damaged, func(t *trial) bool { return t.firstDamage.Evidence == solver.Strong })
+	if !isSure && slices.ContainsFunc(trials, func(t *trial) bool { return t.fits(t.boards) && t.titles <= t.records }) {
+		return s.noBoards("cells that do not show their puzzle")
+	}
 	if len(damaged) == 0 {
 		return s.noBoards("other text")
 	}
 	// A board whose lines add up says more than a block whose lines do not.
-	t := slices.MinFunc(damaged, func(a, b *trial) int { return cmp.Compare(a.firstDamage.Kind, b.firstDamage.Kind) })
-	name, fault := t.reading.Puzzle.Name, t.firstDamage.Fault
-	return solver.Faultf(fault.Code, "text that is mostly damaged if it is %s, first by %s (-p %s gives a reject for each board)", name, fault.Message, name)
+	t := slices.MinFunc(damaged, func(a, b *trial) int {
+		return cmp.Or(cmp.Compare(a.firstDamage.Evidence, b.firstDamage.Evidence), cmp.Compare(a.firstDamage.Kind, b.firstDamage.Kind))
+	})
+	name, fault, code := t.reading.Puzzle.Name, t.firstDamage.Fault, solver.NoBoards
+	if isSure {
+		code = fault.Code
+	}
+	return solver.Faultf(code, "text that is mostly damaged if it is %s, first by %s (-p %s gives a reject for each board)", name, fault.Message, name)
 }
 
 // looksOf says what the values of a column look like that no reading fits.

@@ -164,7 +164,7 @@ func (t *trial) isJudges() bool { return t.reading.Judge && t.wrongCounts == 0 }
 
 // isDamaged reports whether the text is nothing but boards, which are too damaged for the reading to fit.
 func (t *trial) isDamaged() bool {
-	return t.damaged > 0 && t.firstDamage.Evidence == solver.Strong && t.boards+t.shifted+t.damaged == t.records && t.titles <= t.records
+	return t.damaged > 0 && t.boards+t.shifted+t.damaged == t.records && t.titles <= t.records
 }
 
 // hasSureBoard reports whether the text has a board that can hardly be anything else, whatever stands around it.

@@ -248,8 +248,8 @@ func (Format) Hints(src solver.Source) (hints []solver.Hint) {
 		numbered.numbering = numbering
 		format := listSyntax(&numbered)
 		for r, item := range numbered.sample(format, s.head) {
-			const shortestGame = 5 // any few numbers would be a shorter one
-			if !r.list.inNumbers || item.Evidence == solver.Weak || r.game.Steps.Len() < shortestGame {
+			const shortestGame = 5 // any few numbers would be a shorter one, unless they are written as a list
+			if !r.list.inNumbers || item.Evidence == solver.Weak || r.game.Steps.Len() < shortestGame && bytes.IndexByte(s.head, '[') < 0 {
 				continue
 			}
 			if item.Kind == solver.Whole {

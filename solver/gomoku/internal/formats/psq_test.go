@@ -63,7 +63,7 @@ var psqCases = map[string][]string{
 	"Piskvorky 15x20, 0:0, 0\n8,8,0\n0\n" + psqStart:           {"damaged bad_size", nameless},
 	"Piskvorky 100x100, 0:0, 0\n88,88,0\n0\n" + psqStart:       {"damaged too_large", nameless},
 
-	psqStart + "Jos\xe9\n五子\n0\n":         {"black_player=Jos\uFFFD white_player=五子"},
+	psqStart + "Jos\xe9\n五子\n0\n":         {"black_player=Jos%E9 white_player=五子"},
 	psqHeader + "8,8\n9,7,120\n" + psqEnd: {badCell},
 	psqStart + psqEnd + "1,Caroline\n":    {"rule=freestyle"},
 }

@@ -291,7 +291,7 @@ func TestATablesColumnsAreTheRecordsOwn(t *testing.T) {
 		{nil, wonOn19, row{"size": "19.0"}, blackFive},
 		{solver.Options{"size": "20"}, wonOn19, row{"size": "1 KB"}, "size=20"},
 		{nil, won, row{"size": "large"}, "damaged bad_size"},
-		{nil, won, row{"black_player": "Ann", "white_player": "B\xf6", "result": "Ann"}, "black_player=Ann white_player=B\uFFFD"},
+		{nil, won, row{"black_player": "Ann", "white_player": "B\xf6", "result": "Ann"}, "black_player=Ann white_player=B%F6"},
 		{nil, won, row{"black_player": "Ann", "white_player": "Bo", "winner": "Bo"}, "recorded_winner=white agrees=false"},
 		{nil, won, row{"winner": "black", "recorded_winner": ""}, "recorded_winner= agrees="},
 		{nil, won, row{"result": "0"}, "recorded_winner= agrees="},

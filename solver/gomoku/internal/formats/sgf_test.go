@@ -65,7 +65,7 @@ var sgfCases = map[string][]string{
 	"(;GM[1]SZ[19]KM[6.5];B[aa];W[];B[ba];W[];B[ca];W[];B[da];W[];B[ea])": {blackFive},
 
 	"(;SZ[15];B[tt];W[pa])": {"move_list=pass p15 winner=black ending=illegal_move"},
-	"(;CA[UTF-8]PB[Jos\xe9])(;CA[nonsense]PB[Jos\xe9])(;CA[latin1]PB[Jos\xe9])":              {"black_player=Jos\uFFFD", "black_player=Jos\uFFFD", "black_player=José"},
+	"(;CA[UTF-8]PB[Jos\xe9])(;CA[nonsense]PB[Jos\xe9])(;CA[latin1]PB[Jos\xe9])":              {"black_player=Jos\uFFFD", "black_player=Jos%E9", "black_player=José"},
 	sgfGame + "\n(;W[aa]))\n" + sgfGame:                                                      {nameless, "stray bad_sgf", nameless},
 	sgfGame + "(;GM[1]SZ[19];B[pd])(;GM[1];B[dd])(;KM[6.5]FF[4];B[dd])(;GM[11]SZ[11];B[a1])": {nameless, otherGame, otherGame, otherGame, otherGame},
 	"(;GM[1]SZ[19]RU[Renju];B[pd])(;GM[5]SZ[19];B[pd])":                                      {"moves=1", "moves=1"},
