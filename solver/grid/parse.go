@@ -52,7 +52,11 @@ func (r *reader) parseRows(text []byte) solver.Item {
 		rowWidth = int(min(width, math.MaxInt32))
 	}
 	damaged := func(fault *solver.Fault) solver.Item {
-		return solver.Item{Kind: solver.Damaged, Fault: fault, Evidence: r.evidenceOfRows(rowWidth)}
+		item := solver.Item{Kind: solver.Damaged, Fault: fault, Evidence: r.evidenceOfRows(rowWidth)}
+		if isSized != r.Shape.hasSizeLine() {
+			item.Evidence = max(item.Evidence, solver.Slight)
+		}
+		return item
 	}
 	for i := range r.rows {
 		if l := &r.rows[i]; !l.isSound() || l.width != rowWidth {

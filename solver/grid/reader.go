@@ -346,18 +346,21 @@ func (r *reader) evidenceOf(symbols []byte, written spellings, isSized bool) sol
 }
 
 // evidenceOfRows says whether the rows of a damaged board are for the most part rows of that width.
-// They are Strong only if a whole board with their cells would be.
 func (r *reader) evidenceOfRows(width int) solver.Evidence {
+	const fewCells = 4
 	likely := 0
 	for i := range r.rows {
 		if l := &r.rows[i]; l.isRowLike() && (l.width == width || r.shape == Line) {
 			likely++
 		}
 	}
-	if likely == 0 || 2*likely < len(r.rows) || r.Shape.hasSizeLine() != r.shape.hasSizeLine() {
+	switch {
+	case likely == 0, 2*likely < len(r.rows), r.Shape.hasSizeLine() != r.shape.hasSizeLine():
 		return solver.Weak
+	case len(r.rows)*width < fewCells, r.shape == Square && r.evidenceOf(r.symbols, r.rows[0].spellings, false) != solver.Strong:
+		return solver.Slight
 	}
-	return min(solver.Slight, r.evidenceOf(r.symbols, r.rows[len(r.rows)-1].spellings, r.shape.hasSizeLine()))
+	return solver.Strong
 }
 
 // evenBoard reads a square board whose rows are written exactly as the first of the head, with a

@@ -55,7 +55,7 @@ var cases = []struct {
 	try        string // the first flags that a refusal offers
 }{
 	{"boards", omokRows, "omok", ""},
-	{"a damaged board alone", "3\n1 1 0\n1 7 1\n0 1 1\n", solver.BadCell, ""},
+	{"a damaged board alone", "2\n1 1\n1 7\n", solver.BadCell, ""},
 	{"mostly damaged lines", strings.Repeat("XXXOO.XX?\nXXXOO.XX?\nXXXOO.XXX\n", 600), solver.BadCell, "-p tictactoe"},
 	{"a damaged board of bishop, or a wrong count and one of coin", "2\n1 2\n1 1\n", detect.Ambiguous, "-p coin"},
 	{"ones and zeros", strings.Repeat("1,0,0,1,0\n", 5), noBoards, "-p omok"},
