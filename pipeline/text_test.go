@@ -44,7 +44,7 @@ func TestTellingThePuzzle(t *testing.T) {
 		{name: "a damaged bishop board alone", text: "2\n1 x\n1 1\n", want: "0:1 bad_cell"},
 		{name: "the same, told", text: "2\n1 x\n1 1\n", in: pipeline.Input{Puzzle: "bishop"}, want: "1:1 bad_cell"},
 		{name: "a damaged coin board alone", text: "2 2\n1x\n11\n", want: "0:1 bad_cell"},
-		{name: "a damaged omok board alone", text: fiveRows[10:], want: "0:1 short_board"},
+		{name: "a damaged omok board alone", text: "2" + fiveRows[11:], want: "0:1 short_board"},
 		{name: "a damaged tic-tac-toe board alone", text: "XOXOXOXO\n", want: "0:1 bad_row"},
 		{name: "an over-limit board alone", text: "5000 5000\n123\n", in: pipeline.Input{Puzzle: "coin"}, want: "1:1 too_large"},
 		{name: "nine empty cells", text: ".........\n", want: "1:1 tictactoe ........."},
