@@ -354,10 +354,12 @@ func (r *reader) evidenceOfRows(width int) solver.Evidence {
 			likely++
 		}
 	}
-	switch {
-	case likely == 0, 2*likely < len(r.rows), r.Shape.hasSizeLine() != r.shape.hasSizeLine():
+	if likely == 0 || 2*likely < len(r.rows) || r.Shape.hasSizeLine() != r.shape.hasSizeLine() {
 		return solver.Weak
-	case len(r.rows)*width < fewCells, r.shape == Square && r.evidenceOf(r.symbols, r.rows[0].spellings, false) != solver.Strong:
+	}
+	// Damage makes no board better evidence than it would be whole.
+	whole := r.evidenceOf(r.symbols, r.rows[0].spellings, r.shape.hasSizeLine())
+	if len(r.rows)*width < fewCells || whole == solver.Weak || whole == solver.Slight && r.shape == Square {
 		return solver.Slight
 	}
 	return solver.Strong

@@ -45,7 +45,7 @@ func (s *Settings) unfit(trials []*trial) *solver.Fault {
 	if isSure {
 		code = fault.Code
 	}
-	return solver.Faultf(code, "text that is mostly damaged if it is %s, first by %s (-p %s gives a reject for each board)", name, fault.Message, name)
+	return solver.Faultf(code, "text that -p %s would mostly reject, first for %s", name, fault.Message)
 }
 
 // looksOf says what the values of a column look like that no reading fits.
