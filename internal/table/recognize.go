@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/csv"
@@ -12,11 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parquet-go/parquet-go"
-
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -123,17 +123,24 @@ func areResults(columns []string, puzzles solver.Registry) bool {
 
 // columnsOf returns the names of a table's columns, or none if boardmill cannot have written it.
 func columnsOf(file *io.SectionReader) ([]string, Format, error) {
-	r := &watchedReader{file: file}
-	magic := make([]byte, len("PAR1"))
-	if _, _ = r.ReadAt(magic, 0); string(magic) == "PAR1" {
-		columns := parquetColumns(r, file.Size())
-		return columns, Parquet, r.err
+	start := bufio.NewReader(io.NewSectionReader(file, 0, MaxHeader))
+	if magic, _ := start.Peek(len("PAR1")); string(magic) == "PAR1" {
+		t, err := tabular.OpenParquet(file, file.Size())
+		if _, isDamaged := errors.AsType[*tabular.Error](err); isDamaged {
+			return nil, Parquet, nil
+		}
+		// A tool that rewrites a file may keep its labels, but names itself as the writer.
+		if err != nil || !strings.HasPrefix(t.Writer, createdBy) {
+			return nil, Parquet, err
+		}
+		return t.Names(), Parquet, nil
 	}
-	head := make([]byte, min(file.Size(), MaxHeader))
-	n, _ := r.ReadAt(head, 0)
-	line, _, _ := bytes.Cut(head[:n], []byte{'\n'})
+	line, err := start.ReadBytes('\n')
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	columns, format := textColumns(line)
-	return columns, format, r.err
+	return columns, format, err
 }
 
 // textColumns reads a CSV header, or the keys of an object of JSON.
@@ -142,42 +149,10 @@ func textColumns(line []byte) (columns []string, format Format) {
 		columns, _ = csv.NewReader(bytes.NewReader(line)).Read()
 		return columns, CSV
 	}
-	object := json.NewDecoder(bytes.NewReader(line))
-	for _, err := object.Token(); object.More(); {
-		key, _ := object.Token()
-		name, isKey := key.(string)
-		if err != nil || !isKey || object.Decode(new(json.RawMessage)) != nil {
-			return nil, JSONL
+	if json.Valid(line) {
+		for key := range (tabular.Value{Text: line, Kind: tabular.Nested}).Items() {
+			columns = append(columns, string(key))
 		}
-		columns = append(columns, name)
 	}
 	return columns, JSONL
-}
-
-func parquetColumns(r io.ReaderAt, size int64) (columns []string) {
-	// The Parquet library can panic on a damaged file, which then has no columns.
-	defer func() { _ = recover() }()
-	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	// A tool that rewrites a file may keep its labels, but puts its own name in CreatedBy.
-	if err != nil || !strings.HasPrefix(file.Metadata().CreatedBy, createdBy) {
-		return nil
-	}
-	for _, element := range file.Metadata().Schema[1:] {
-		columns = append(columns, element.Name)
-	}
-	return columns
-}
-
-// A watchedReader keeps a failure to read, which the Parquet library reports just as it does damage.
-type watchedReader struct {
-	file *io.SectionReader
-	err  error
-}
-
-func (r *watchedReader) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := r.file.ReadAt(p, offset)
-	if err != nil && !errors.Is(err, io.EOF) {
-		r.err = err
-	}
-	return n, err
 }

@@ -477,39 +477,15 @@ func (d *Dialect) Table(text []byte) (*Table, error) {
 	rows := len(starts[0])
 	t.Groups = []Group{{Rows: int64(rows)}}
 	t.Parts = func(_ int, r Request) iter.Seq2[Part, error] {
-		step := min(r.Rows, r.Bytes/(len(text)/max(rows, 1)+1)+1)
-		return func(yield func(Part, error) bool) {
-			for first := 0; first < rows; first += step {
-				if !yield(&columnsPart{text, starts, r.Columns, first, min(step, rows-first)}, nil) {
-					return
+		return cutRows(r, int64(rows), len(text)/max(rows, 1)+1, func(b *Batch, first int64) error {
+			for i, column := range r.Columns {
+				b.Columns[i] = slices.Grow(b.Columns[i], b.Rows)[:b.Rows]
+				for row, start := range starts[column][first:][:b.Rows] {
+					b.scanField(&b.Columns[i][row], text, int(start))
 				}
 			}
-		}
+			return nil
+		})
 	}
 	return t, nil
-}
-
-// A columnsPart is consecutive rows of a JSON object of columns.
-type columnsPart struct {
-	text        []byte
-	starts      [][]int32
-	columns     []int
-	first, rows int
-}
-
-func (p *columnsPart) Rows() int { return p.rows }
-
-func (p *columnsPart) Release() {}
-
-func (p *columnsPart) Load(b *Batch) error {
-	b.reset(len(p.columns))
-	b.Rows = p.rows
-	for i, column := range p.columns {
-		for _, start := range p.starts[column][p.first:][:p.rows] {
-			var value Value
-			b.scanField(&value, p.text, int(start))
-			b.Columns[i] = append(b.Columns[i], value)
-		}
-	}
-	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -134,86 +133,71 @@ type arrayView struct {
 
 func (v *arrayView) parts(_ int, r Request) iter.Seq2[Part, error] {
 	return func(yield func(Part, error) bool) {
-		step := int64(min(r.Rows, r.Bytes/(v.elements*max(v.width, len("0,")))+1))
-		for first := int64(0); first < v.rows; first += step {
-			if !yield(&arrayPart{v, first, int(min(step, v.rows-first)), len(r.Columns)}, nil) {
+		for part := range cutRows(r, v.rows, v.elements*max(v.width, len("0,")), v.fill) {
+			if !yield(part, nil) {
 				return
 			}
 		}
 		if v.data.Size() > v.size {
-			yield(nil, errorf(Damaged, "more data after the array, such as a second one; expected one array in a file"))
+			yield(Part{}, errorf(Damaged, "more data after the array, such as a second one; expected one array in a file"))
 		}
 	}
 }
 
-// An arrayPart is consecutive rows of an arrayView.
-type arrayPart struct {
-	*arrayView
-	first   int64
-	count   int
-	columns int // that were asked for: 1 or none
-}
-
-func (p *arrayPart) Rows() int { return p.count }
-
-func (p *arrayPart) Release() {}
-
-func (p *arrayPart) Load(b *Batch) error {
-	b.reset(p.columns)
-	b.Rows = p.count
-	if p.columns == 0 {
+func (v *arrayView) fill(b *Batch, first int64) error {
+	if len(b.Columns) == 0 {
 		return nil
 	}
-	stored, err := p.read()
+	stored, err := v.read(first, b.Rows)
 	if err != nil {
 		return err
 	}
 	kind := Number
 	switch {
-	case len(p.shape) > 0:
+	case len(v.shape) > 0:
 		kind = Nested
-	case p.kind == 'b':
+	case v.kind == 'b':
 		kind = Bool
-	case p.kind == 'S' || p.kind == 'U':
+	case v.kind == 'S' || v.kind == 'U':
 		kind = String
 	}
-	for row := range slices.Chunk(stored, p.elements*p.width) {
+	for row := range slices.Chunk(stored, v.elements*v.width) {
 		start := len(b.text)
 		if kind == Nested {
-			b.text = p.appendList(b.text, row, p.shape)
+			b.text = v.appendList(b.text, row, v.shape)
 		} else {
-			b.text = p.appendElement(b.text, row)
+			b.text = v.appendElement(b.text, row)
 		}
 		b.Columns[0] = append(b.Columns[0], b.valueFrom(start, kind))
 	}
 	return nil
 }
 
-// read returns the part's elements in C's order, and little-endian.
-func (p *arrayPart) read() ([]byte, error) {
-	rowBytes := p.elements * p.width
-	stored := make([]byte, p.count*rowBytes)
-	if p.fortran {
+// read returns the elements of some rows in C's order, and little-endian.
+func (v *arrayView) read(first int64, count int) ([]byte, error) {
+	rowBytes := v.elements * v.width
+	stored := make([]byte, count*rowBytes)
+	if v.fortran {
 		// One element of all rows is read at a time, since those lie together.
-		strip := make([]byte, p.count*p.width)
-		for i := range p.elements {
-			if _, err := p.data.ReadAt(strip, (int64(i)*p.rows+p.first)*int64(p.width)); err != nil {
+		strip := make([]byte, count*v.width)
+		for i := range v.elements {
+			if _, err := v.data.ReadAt(strip, (int64(i)*v.rows+first)*int64(v.width)); err != nil {
 				return nil, err
 			}
 			place, rest := 0, i
-			for _, n := range p.shape {
+			for _, n := range v.shape {
 				place, rest = place*n+rest%n, rest/n
 			}
-			for row := range p.count {
-				copy(stored[row*rowBytes+place*p.width:], strip[row*p.width:][:p.width])
+			for row := range count {
+				copy(stored[row*rowBytes+place*v.width:], strip[row*v.width:][:v.width])
 			}
 		}
-	} else if _, err := p.data.ReadAt(stored, p.first*int64(rowBytes)); err != nil {
+	} else if _, err := v.data.ReadAt(stored, first*int64(rowBytes)); err != nil {
 		return nil, err
 	}
-	if p.bigEndian && p.kind != 'S' {
-		size := p.width
-		if p.kind == 'U' {
+	if v.bigEndian && v.kind != 'S' {
+		size := v.width
+		if v.kind == 'U' {
 			size = runeSize
 		}
 		for element := range slices.Chunk(stored, size) {
@@ -254,20 +238,11 @@ func (a *Array) appendElement(dst, element []byte) []byte {
 		}
 		return dst[:start+len(bytes.TrimRight(dst[start:], "\x00"))]
 	case 'b':
-		return strconv.AppendBool(dst, element[0] != 0)
+		return appendBool(dst, element)
+	case 'u':
+		return appendUnsigned(dst, element)
+	case 'i':
+		return appendSigned(dst, element)
 	}
-	var padded [8]byte
-	copy(padded[:], element)
-	word := binary.LittleEndian.Uint64(padded[:])
-	switch unused := 64 - 8*a.width; {
-	case a.kind == 'u':
-		return strconv.AppendUint(dst, word, 10)
-	case a.kind == 'i':
-		return strconv.AppendInt(dst, int64(word<<unused)>>unused, 10)
-	case a.width == 2:
-		return appendFloat(dst, halfOf(uint16(word)), 32)
-	case a.width == 4:
-		return appendFloat(dst, float64(math.Float32frombits(uint32(word))), 32)
-	}
-	return appendFloat(dst, math.Float64frombits(word), 64)
+	return appendFloat(dst, element)
 }

@@ -119,20 +119,24 @@ func (s *textStream) table(d *Dialect) *Table {
 		return func(yield func(Part, error) bool) {
 			decoder := d.NewDecoder(r.Columns)
 			for len(s.text) > 0 || !s.ended {
-				part := new(decodedPart)
-				size, lineEnds := decoder.Decode(&part.Batch, s.text, s.offset, r.Bytes, s.ended)
-				for i := range part.Records {
-					part.Records[i].Line += s.lines
+				var decoded Batch
+				size, lineEnds := decoder.Decode(&decoded, s.text, s.offset, r.Bytes, s.ended)
+				for i := range decoded.Records {
+					decoded.Records[i].Line += s.lines
 				}
 				s.text, s.offset, s.lines = s.text[size:], s.offset+int64(size), s.lines+lineEnds
-				if len(part.Records) > 0 && !yield(part, nil) {
+				load := func(b *Batch) error {
+					*b = decoded
+					return nil
+				}
+				if decoded.Rows > 0 && !yield(Part{Rows: decoded.Rows, load: load}, nil) {
 					return
 				}
 				if size > 0 {
 					continue
 				}
 				if err := s.fill(); err != nil {
-					yield(nil, err)
+					yield(Part{}, err)
 					return
 				}
 			}
@@ -140,15 +144,3 @@ func (s *textStream) table(d *Dialect) *Table {
 	}
 	return t
 }
-
-// A decodedPart is records of a text. Their lines count from the text's start.
-type decodedPart struct{ Batch }
-
-func (p *decodedPart) Rows() int { return p.Batch.Rows }
-
-func (p *decodedPart) Load(b *Batch) error {
-	*b = p.Batch
-	return nil
-}
-
-func (p *decodedPart) Release() {}

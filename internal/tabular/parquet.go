@@ -54,7 +54,7 @@ func OpenParquet(r io.ReaderAt, size int64) (_ *Table, err error) {
 	if f.File, err = open(); err != nil {
 		return nil, errors.New("no Parquet footer that can be decoded")
 	}
-	t := &Table{Format: "Parquet", Labels: map[string]string{}, Parts: f.parts}
+	t := &Table{Format: "Parquet", Labels: map[string]string{}, Writer: f.Metadata().CreatedBy, Parts: f.parts}
 	for _, label := range f.Metadata().KeyValueMetadata {
 		t.Labels[label.Key] = label.Value
 	}
@@ -148,11 +148,11 @@ func (f *parquetFile) parts(group int, r Request) iter.Seq2[Part, error] {
 		for left := f.Metadata().RowGroups[group].NumRows; left > 0; {
 			part, err := f.nextPart(queues, r, int(min(left, int64(r.Rows))))
 			if err != nil {
-				yield(nil, err)
+				yield(Part{}, err)
 				return
 			}
 			left -= int64(part.rows)
-			if !yield(part, nil) {
+			if !yield(Part{Rows: part.rows, load: part.load, release: part.release}, nil) {
 				return
 			}
 		}
@@ -439,9 +439,7 @@ type parquetPart struct {
 	spans   map[int][]pageSpan
 }
 
-func (p *parquetPart) Rows() int { return p.rows }
-
-func (p *parquetPart) Release() {
+func (p *parquetPart) release() {
 	for _, spans := range p.spans {
 		for _, span := range spans {
 			parquet.Release(span.owner)
@@ -450,7 +448,7 @@ func (p *parquetPart) Release() {
 	p.spans = nil
 }
 
-func (p *parquetPart) Load(b *Batch) (err error) {
+func (p *parquetPart) load(b *Batch) (err error) {
 	defer p.file.explain(&err)
 	b.reset(len(p.request.Columns))
 	for i, column := range p.request.Columns {

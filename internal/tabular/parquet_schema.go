@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -77,7 +77,8 @@ func (t *LeafType) CutPlain(values []byte) (first, rest []byte) {
 
 // A parquetNode is an element of the tree of columns.
 type parquetNode struct {
-	name string
+	name    string
+	logical format.LogicalTypeValue // or nil
 	// path leaves out the names that only spell a list or a map, such as "list" and "element".
 	path       string
 	repetition format.FieldRepetitionType
@@ -117,8 +118,8 @@ func (f *parquetFile) readSchema(labels map[string]string) error {
 	if s.arrow != nil && (s.arrow.NumFields() != fields || len(r.notes) != len(f.Schema().Columns())) {
 		s.arrow, r.notes = nil, nil
 	}
-	for range fields {
-		r.readField()
+	for _, column := range f.Root().Columns() {
+		r.readField(column)
 	}
 	if r.next != len(s.Elements) || len(s.Leaves) == 0 {
 		return errors.New("a schema that is no tree of columns")
@@ -127,14 +128,15 @@ func (f *parquetFile) readSchema(labels map[string]string) error {
 		s.Elements = append(s.Elements, format.SchemaElement{
 			Name: index.column, Type: thrift.New(format.Int64), RepetitionType: thrift.New(format.Optional),
 		})
-		r.readField()
+		r.readField(nil)
 		s.Leaves[len(s.Leaves)-1].index = index
 	}
 	return nil
 }
 
-func (r *schemaReader) readField() {
-	node := r.readNode(&parquetNode{}, nil)
+// readField reads the next outermost element. Its column is nil if the file does not store it.
+func (r *schemaReader) readField(column *parquet.Column) {
+	node := r.readNode(column, &parquetNode{}, nil)
 	r.file.schema.Fields = append(r.file.schema.Fields, Field{node.name, node.typeName})
 	r.addColumns(node)
 }
@@ -150,14 +152,14 @@ func (r *schemaReader) addColumns(n *parquetNode) {
 	}
 }
 
-func (r *schemaReader) readNode(parent *parquetNode, path []string) *parquetNode {
+func (r *schemaReader) readNode(column *parquet.Column, parent *parquetNode, path []string) *parquetNode {
 	s := r.file.schema
 	e := &s.Elements[r.next]
 	r.next++
 	path = append(slices.Clip(path), e.Name)
 	n := &parquetNode{
 		name: strings.ToValidUTF8(e.Name, "\uFFFD"), path: parent.path, repetition: e.RepetitionType.V,
-		repeated: parent.repeated, defined: parent.defined, firstLeaf: len(s.Leaves),
+		repeated: parent.repeated, defined: parent.defined, firstLeaf: len(s.Leaves), logical: logicalType(e, column),
 	}
 	if len(path) == 1 {
 		n.path = n.name
@@ -173,7 +175,7 @@ func (r *schemaReader) readNode(parent *parquetNode, path []string) *parquetNode
 	if e.Type.Valid {
 		r.readLeaf(n, e, path)
 	} else {
-		r.readGroup(n, e, parent, path)
+		r.readGroup(n, column.Columns(), parent, path)
 	}
 	n.endLeaf = len(s.Leaves)
 	switch {
@@ -187,17 +189,17 @@ func (r *schemaReader) readNode(parent *parquetNode, path []string) *parquetNode
 	return n
 }
 
-func (r *schemaReader) readGroup(n *parquetNode, e *format.SchemaElement, parent *parquetNode, path []string) {
-	switch logicalType(e).(type) {
+func (r *schemaReader) readGroup(n *parquetNode, children []*parquet.Column, parent *parquetNode, path []string) {
+	switch n.logical.(type) {
 	case *format.ListType, *format.MapType:
-		n.isList = e.NumChildren.V == 1 && r.file.schema.Elements[r.next].RepetitionType.V == format.Repeated
+		n.isList = len(children) == 1 && children[0].Repeated()
 	}
 	// Under these names, old writers repeat the element itself.
-	isElement := e.Name == "array" || strings.HasSuffix(e.Name, "_tuple")
-	n.isWrapper = n.isList || parent.isList && e.NumChildren.V == 1 && !isElement
+	isElement := n.name == "array" || strings.HasSuffix(n.name, "_tuple")
+	n.isWrapper = n.isList || parent.isList && len(children) == 1 && !isElement
 	var fields []string
-	for range e.NumChildren.V {
-		child := r.readNode(n, path)
+	for _, column := range children {
+		child := r.readNode(column, n, path)
 		n.children = append(n.children, child)
 		fields = append(fields, child.name+": "+child.typeName)
 	}
@@ -225,7 +227,7 @@ func (r *schemaReader) readLeaf(n *parquetNode, e *format.SchemaElement, path []
 		note = r.notes[n.firstLeaf]
 	}
 	n.leaf = t
-	n.typeName = t.interpret(e, note) + note.remarks
+	n.typeName = t.interpret(e, n.logical, note) + note.remarks
 	s.Leaves = append(s.Leaves, t)
 
 	isCategory, isOrdered := s.pandas.category(path[0])
@@ -257,38 +259,12 @@ func (f *parquetFile) categories(leaf int) (texts []string) {
 	return texts
 }
 
-// logicalType returns an element's type, also if it is given in the older way. It may be nil.
-func logicalType(e *format.SchemaElement) format.LogicalTypeValue {
-	if e.LogicalType.Value != nil || !e.ConvertedType.Valid {
-		return e.LogicalType.Value
+// logicalType returns the type of an element and its column, also if it is given in the older way. It may be nil.
+func logicalType(e *format.SchemaElement, column *parquet.Column) format.LogicalTypeValue {
+	if e.LogicalType.Value == nil && e.ConvertedType.Valid {
+		if converted := column.Type().LogicalType(); converted != nil {
+			return converted.Value
+		}
 	}
-	millis := format.TimeUnit{Value: new(format.MilliSeconds)}
-	micros := format.TimeUnit{Value: new(format.MicroSeconds)}
-	switch t := e.ConvertedType.V; t {
-	case deprecated.List:
-		return new(format.ListType)
-	case deprecated.Map:
-		return new(format.MapType)
-	case deprecated.UTF8, deprecated.Enum:
-		return new(format.StringType)
-	case deprecated.Json:
-		return new(format.JsonType)
-	case deprecated.Decimal:
-		return &format.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}
-	case deprecated.Date:
-		return new(format.DateType)
-	case deprecated.TimeMillis:
-		return &format.TimeType{Unit: millis}
-	case deprecated.TimeMicros:
-		return &format.TimeType{Unit: micros}
-	case deprecated.TimestampMillis:
-		return &format.TimestampType{Unit: millis, IsAdjustedToUTC: true}
-	case deprecated.TimestampMicros:
-		return &format.TimestampType{Unit: micros, IsAdjustedToUTC: true}
-	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
-		return &format.IntType{BitWidth: 8 << (t - deprecated.Uint8)}
-	case deprecated.Int8, deprecated.Int16, deprecated.Int32, deprecated.Int64:
-		return &format.IntType{BitWidth: 8 << (t - deprecated.Int8), IsSigned: true}
-	}
-	return nil
+	return e.LogicalType.Value
 }

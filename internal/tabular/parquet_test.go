@@ -44,7 +44,7 @@ func parquetRows(content []byte, request Request) (rows []string, err error) {
 			for row := range b.Rows {
 				var values []string
 				for _, column := range b.Columns {
-					values = append(values, string(column[row].appendChecked(nil)))
+					values = append(values, string(column[row].AppendJSON(nil)))
 				}
 				rows = append(rows, "["+strings.Join(values, ",")+"]")
 			}
@@ -272,7 +272,7 @@ func TestAParquetPartHasAboutTheBytesThatWereAskedFor(t *testing.T) {
 	}
 	for column, name := range table.Names() {
 		for part, err := range table.Parts(0, Request{Columns: []int{column}, Rows: 1000, Bytes: partBytes}) {
-			if err != nil || part.Rows() > 2*partBytes/rowBytes {
+			if err != nil || part.Rows > 2*partBytes/rowBytes {
 				t.Fatalf("%s: a part that is too large, or %v", name, err)
 			}
 			part.Release()

@@ -1,11 +1,8 @@
 package tabular
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math"
 	"math/big"
-	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,10 +26,10 @@ var unitNames = map[time.Duration]string{time.Millisecond: "ms", time.Microsecon
 
 // interpret sets how a leaf's values become text, and returns the name of their type.
 // A logical type that does not fit the physical one is ignored.
-func (t *LeafType) interpret(e *format.SchemaElement, note arrowNote) string {
+func (t *LeafType) interpret(e *format.SchemaElement, logical format.LogicalTypeValue, note arrowNote) string {
 	t.kind = String
 	isInt := t.Physical == format.Int32 || t.Physical == format.Int64
-	switch logical := logicalType(e).(type) {
+	switch logical := logical.(type) {
 	case *format.NullType:
 		return "null"
 	case *format.StringType, *format.EnumType, *format.JsonType:
@@ -67,8 +64,7 @@ func (t *LeafType) interpret(e *format.SchemaElement, note arrowNote) string {
 	case t.Physical == format.Float || t.Physical == format.Double:
 		return t.asFloat()
 	case t.Physical == format.Boolean:
-		t.kind = Bool
-		t.appendText = func(dst, stored []byte) []byte { return strconv.AppendBool(dst, stored[0] != 0) }
+		t.kind, t.appendText = Bool, appendBool
 		return "bool"
 	case t.Physical == format.Int96:
 		t.appendText = appendInt96
@@ -102,8 +98,7 @@ func (t *LeafType) asInteger(logical format.LogicalTypeValue) string {
 		return "timestamp[" + t.asTime(logical.Unit, localLayout) + "]"
 	case *format.IntType:
 		if bits = int(logical.BitWidth); !logical.IsSigned {
-			t.kind = Number
-			t.appendText = func(dst, stored []byte) []byte { return strconv.AppendUint(dst, unsignedOf(stored), 10) }
+			t.kind, t.appendText = Number, appendUnsigned
 			return fmt.Sprint("uint", bits)
 		}
 	}
@@ -123,17 +118,7 @@ func (t *LeafType) asTime(unit format.TimeUnit, layout string) string {
 }
 
 func (t *LeafType) asFloat() string {
-	t.kind = Number
-	t.appendText = func(dst, stored []byte) []byte {
-		switch bits := unsignedOf(stored); len(stored) {
-		case 2:
-			return appendFloat(dst, halfOf(uint16(bits)), 32)
-		case 4:
-			return appendFloat(dst, float64(math.Float32frombits(uint32(bits))), 32)
-		default:
-			return appendFloat(dst, math.Float64frombits(bits), 64)
-		}
-	}
+	t.kind, t.appendText = Number, appendFloat
 	return fmt.Sprint("float", 8*t.Width)
 }
 
@@ -164,25 +149,6 @@ func (t *LeafType) asDecimal(e *format.SchemaElement, logical *format.DecimalTyp
 	}
 	return fmt.Sprintf("decimal(%d, %d)", logical.Precision, logical.Scale)
 }
-
-func unsignedOf(stored []byte) uint64 {
-	switch len(stored) {
-	case 2:
-		return uint64(binary.LittleEndian.Uint16(stored))
-	case 4:
-		return uint64(binary.LittleEndian.Uint32(stored))
-	}
-	return binary.LittleEndian.Uint64(stored)
-}
-
-func signedOf(stored []byte) int64 {
-	if len(stored) == 4 {
-		return int64(int32(binary.LittleEndian.Uint32(stored)))
-	}
-	return int64(binary.LittleEndian.Uint64(stored))
-}
-
-func appendSigned(dst, stored []byte) []byte { return strconv.AppendInt(dst, signedOf(stored), 10) }
 
 // appendInt96 writes the timestamp of Spark and Impala: nanoseconds, and then a Julian day.
 func appendInt96(dst, stored []byte) []byte {
@@ -309,7 +275,7 @@ func (a *assembler) appendPresent(dst []byte, n *parquetNode, first *leafCursor)
 			a.scratch = n.leaf.appendText(a.scratch[:0], text)
 			text = a.scratch
 		}
-		return Value{Text: text, Kind: n.leaf.kind}.appendChecked(dst)
+		return Value{Text: text, Kind: n.leaf.kind}.appendScalar(dst)
 	case n.isWrapper:
 		return a.appendNode(dst, n.children[0])
 	}

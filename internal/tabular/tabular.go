@@ -109,6 +109,8 @@ type Table struct {
 	Columns []Column
 	// Labels is the file's metadata. Only Parquet has any.
 	Labels map[string]string
+	// Writer is the program that a Parquet file names as its own.
+	Writer string
 	// Schema has the exact types of the columns. It is nil for any format but Parquet.
 	Schema *Schema
 	Groups []Group
@@ -146,11 +148,40 @@ type Request struct {
 }
 
 // A Part is consecutive rows. Any goroutine may use it, while its table's file is open.
-type Part interface {
-	Rows() int
-	// Load replaces the rows of b. They are valid until Release.
-	Load(b *Batch) error
-	Release()
+type Part struct {
+	Rows int
+
+	load    func(*Batch) error
+	release func() // or nil
+}
+
+// Load replaces the rows of b. They are valid until Release.
+func (p Part) Load(b *Batch) error { return p.load(b) }
+
+// Release gives up the part's memory. It is called once.
+func (p Part) Release() {
+	if p.release != nil {
+		p.release()
+	}
+}
+
+// cutRows cuts a table whose rows can be read in any order, and take about rowBytes each.
+// fill gets a batch that has its Rows and empty columns, and the index of its first row.
+func cutRows(r Request, rows int64, rowBytes int, fill func(b *Batch, first int64) error) iter.Seq2[Part, error] {
+	return func(yield func(Part, error) bool) {
+		step := int64(min(r.Rows, r.Bytes/rowBytes+1))
+		for first := int64(0); first < rows; first += step {
+			part := Part{Rows: int(min(step, rows-first))}
+			part.load = func(b *Batch) error {
+				b.reset(len(r.Columns))
+				b.Rows = part.Rows
+				return fill(b, first)
+			}
+			if !yield(part, nil) {
+				return
+			}
+		}
+	}
 }
 
 // Names returns the names of the columns.

@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
 	"iter"
 	"slices"
@@ -83,15 +82,11 @@ func (v Value) At(path string) Value {
 
 // AppendJSON appends v as valid JSON on one line. What JSON cannot say, such as NaN, becomes a string.
 func (v Value) AppendJSON(dst []byte) []byte {
-	switch v.Kind {
-	case Null:
-		return append(dst, "null"...)
-	case Bytes:
-		return append(hex.AppendEncode(append(dst, '"'), v.Text), '"')
-	case Number, Bool, Nested:
-		if compact := bytes.NewBuffer(dst); json.Compact(compact, v.Text) == nil {
-			return compact.Bytes()
-		}
+	if v.Kind != Nested {
+		return v.appendScalar(dst)
+	}
+	if compact := bytes.NewBuffer(dst); json.Compact(compact, v.Text) == nil {
+		return compact.Bytes()
 	}
 	return AppendQuoted(dst, v.Text)
 }

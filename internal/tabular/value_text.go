@@ -1,14 +1,17 @@
 package tabular
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"math"
 	"strconv"
+
+	"github.com/x448/float16"
 )
 
-// appendChecked appends as JSON a value whose text this package has made.
+// appendScalar appends as JSON a value that is not Nested.
 // Bytes become a string in hex, and a number that JSON lacks, such as NaN, a string.
-func (v Value) appendChecked(dst []byte) []byte {
+func (v Value) appendScalar(dst []byte) []byte {
 	switch {
 	case v.Kind == Null:
 		return append(dst, "null"...)
@@ -43,8 +46,17 @@ func AppendQuoted(dst, s []byte) []byte {
 	return append(append(dst, s[plain:]...), '"')
 }
 
-// appendFloat appends the shortest text of a Number that gives the same float of so many bits again.
-func appendFloat(dst []byte, f float64, bits int) []byte {
+// appendFloat appends the shortest text of a Number that gives a little-endian float of 2, 4 or 8 bytes again.
+func appendFloat(dst, stored []byte) []byte {
+	f, bits := math.Float64frombits(unsignedOf(stored)), 32
+	switch len(stored) {
+	case 2:
+		f = float64(float16.Frombits(uint16(unsignedOf(stored))).Float32())
+	case 4:
+		f = float64(math.Float32frombits(uint32(unsignedOf(stored))))
+	default:
+		bits = 64
+	}
 	switch size := math.Abs(f); {
 	case size >= 1 && size <= 9 && f == math.Trunc(f): // as cells are, and much quicker
 		return strconv.AppendInt(dst, int64(f), 10)
@@ -58,22 +70,29 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(dst, f, 'f', -1, bits)
 }
 
-// halfOf reads a float of 16 bits: a sign, 5 bits of exponent and 10 of fraction.
-func halfOf(bits uint16) float64 {
-	exponent, fraction := int(bits>>10&31), float64(bits&1023)
-	var f float64
-	switch {
-	case exponent == 0:
-		f = math.Ldexp(fraction, -24)
-	case exponent < 31:
-		f = math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		f = math.Inf(1)
-	default:
-		return math.NaN()
+func appendSigned(dst, stored []byte) []byte { return strconv.AppendInt(dst, signedOf(stored), 10) }
+
+func appendUnsigned(dst, stored []byte) []byte {
+	return strconv.AppendUint(dst, unsignedOf(stored), 10)
+}
+
+func appendBool(dst, stored []byte) []byte { return strconv.AppendBool(dst, stored[0] != 0) }
+
+// unsignedOf reads a little-endian integer of 1, 2, 4 or 8 bytes.
+func unsignedOf(stored []byte) uint64 {
+	switch len(stored) {
+	case 1:
+		return uint64(stored[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(stored))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(stored))
 	}
-	if bits>>15 != 0 {
-		return -f
-	}
-	return f
+	return binary.LittleEndian.Uint64(stored)
+}
+
+// signedOf is unsignedOf for an integer with a sign.
+func signedOf(stored []byte) int64 {
+	unused := 64 - 8*len(stored)
+	return int64(unsignedOf(stored)<<unused) >> unused
 }

@@ -228,7 +228,7 @@ func (t *sampledTable) sampleBinary(columns []int, add func(*tabular.Batch, int)
 				for row := 0; err == nil && more && row < b.Rows; row++ {
 					more = add(&b, row)
 				}
-				seen += part.Rows()
+				seen += part.Rows
 				part.Release()
 			}
 			t.text.err = cmp.Or(t.text.err, err)

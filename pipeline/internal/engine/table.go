@@ -227,7 +227,7 @@ func (p *planner) planGroup(s *source, group int, before int64) error {
 	for part, damage := range table.Binary.Parts(group, request) {
 		c := &tableChunk{source: s, part: part, before: before, rows: end - before, damage: damage}
 		if damage == nil {
-			c.rows = int64(part.Rows())
+			c.rows = int64(part.Rows)
 		}
 		before += c.rows
 		var err error
