@@ -28,6 +28,10 @@ func TestTables(t *testing.T) {
 	for i := range 25 {
 		omokNames = append(omokNames, fmt.Sprintf("r%dc%d", i/5, i%5))
 	}
+	var wideHeader string
+	for i := range 5000 {
+		wideHeader += fmt.Sprintf("k%d,", i)
+	}
 	checkFiles(t, []fileCase{
 		{"a column", "id,board\n7,XO..X.O.X\n,XOXOXOXOX\n", keeping("id"), "1:2" + a + " [7]|2:3" + b + " []"},
 		{"semicolons under a title", "sep=;\nMy boards;\n;\nID;Board\n\"a;b\";XO..X.O.X\n", keeping("id"), "1:5" + a + " [a;b]"},
@@ -44,6 +48,7 @@ func TestTables(t *testing.T) {
 		{"joined tables", "id,board\n1,XO..X.O.X\n\uFEFFid,board\n2,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:4" + b},
 		{"damaged records", "id,board\n1,XO..X.O.X\n2,\n3,\"XOX\n4,5,XOXOXOXOX\n6,XOXOXOXOX\nTotal: 5 boards\n", pipeline.Input{},
 			"1:2" + a + "|2:3 bad_record|3:4 bad_record|4:5 bad_record|5:6" + b + "|6:7 bad_record"},
+		{"mostly Spark's quotes", "note,board\na,XO..X.O.X\n" + strings.Repeat(`"say \"hi\" ok",XO..X.O.X`+"\n", 2), pipeline.Input{}, "0:1 bad_record"},
 		{"rows in a cell", "id,board\n1,\"2\n1 0\n0 1\"\n2,\"2\n1 1\n1 1\n3,\"1\n0\"\n", pipeline.Input{}, "1:2 bishop 1001|2:5 bad_record|3:8 bishop 0"},
 		{"a list in a cell", "board\n\"[['X', 'O', ''], ['', 'X', ' '], ['O', None, 'X']]\"\n", pipeline.Input{}, "1:2" + a},
 
@@ -69,6 +74,7 @@ func TestTables(t *testing.T) {
 		{"a title above a text", "Board\n2 2\n3H\n1H\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin 3H1H"},
 		{"a delimiter after each row", "id,board\n1,XO..X.O.X,\n2,XOXOXOXOX,\n", keeping("id"), "1:2" + a + " [1]|2:3" + b + " [2]"},
 		{"a path", `{"game": {"id": 7, "board": "XO..X.O.X"}, "score": NaN}`, keeping("game.id"), "1:1" + a + " [7]"},
+		{"a path beside a large object", `{"game": {"policy": {"` + strings.ReplaceAll(wideHeader, ",", `":"text","`) + `":0}, "board": "XO..X.O.X"}}`, pipeline.Input{}, "1:1" + a},
 		{"a blank as a cell", `{"board": ["XO ", " X ", "O X"]}`, pipeline.Input{Cells: map[string]string{" ": "."}}, "1:1" + a},
 		{"the same in CSV, where blanks are kept", "id,board\n 7,XO  X O X\n8 , X       \n", pipeline.Input{Cells: map[string]string{" ": "."}, Keep: []string{"id"}},
 			"1:2" + a + " [ 7]|2:3 tictactoe .X....... [8 ]"},
@@ -78,6 +84,7 @@ func TestTables(t *testing.T) {
 		{"titles that are no header", "Case 1:\n2 1\nH\n4\nCase 2:\n3 2\n4 3\n7 5\n4 8\nCase 3:\n1 2\n4 8\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin H4|2:6 coin 437548|3:11 coin 48"},
 		{"a data frame's numbered columns", ",0,1\n0,7,XO..X.O.X\n1,8,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:3" + b},
 		{"a tuple in a cell", "board\n\"(1, -1, 0, 0, 1, 0, -1, 0, 1)\"\n", pipeline.Input{}, "1:2" + a},
+		{"a header longer than the head", wideHeader + "board\n" + strings.Repeat("7,", 5000) + "XO..X.O.X\n", keeping("k4999"), "1:2" + a + " [7]"},
 		{"a grid is no table", "2" + strings.ReplaceAll(fiveRows, " ", ",")[1:], pipeline.Input{}, "1:1 omok 2" + fiveCells[1:]},
 
 		{"ARFF", "% notes\n@RELATION t\n@attribute 'the id' string\n@attribute board string\n@data\n% more\n'a, \\'b\\'', XO..X.O.X\n?,'XOXOXOXOX'\n", keeping("the id"),
@@ -209,5 +216,17 @@ func TestRefusedTablesNameFlagsThatWork(t *testing.T) {
 		if !slices.ContainsFunc(advice, func(flags string) bool { return strings.HasSuffix(flags, want) }) {
 			t.Errorf("%q has the advice %q; want %q among it", text, advice, want)
 		}
+	}
+}
+
+func TestALogInAFolderGetsNoAdvice(t *testing.T) {
+	dir := t.TempDir()
+	log := strings.Repeat("(0, 1, 0)\t1\t0\t898450\t56\n(1, 0, 0)\t2\t0\t834451\t26\n", 10)
+	must(t, os.WriteFile(filepath.Join(dir, "state.txt"), []byte(log), 0o666))
+	var warnings []string
+	warn := func(message string) { warnings = append(warnings, message) }
+	_, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn})
+	if len(summary.Skipped) != 1 || strings.Contains(strings.Join(warnings, ""), "--column") {
+		t.Errorf("%+v, and the warnings %q; want a skipped file without advice", summary, warnings)
 	}
 }

@@ -28,6 +28,9 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 		}
 		d := Dialect{Syntax: CSV, Comma: comma, Width: MaxFields, Padded: true}
 		rows, cutShort := d.NewDecoder(nil).firstRows(head, whole)
+		if !whole && len(rows) < 2 && len(head) < MaxRecord && startsWideHeader(head, comma) {
+			return []Dialect{{Syntax: CSV, Comma: comma, Width: 1, Partial: true}}
+		}
 		d.Width = max(usualWidth(rows), 1)
 		records := d.findHeader(rows, expect)
 		d.Partial = cutShort && len(records) == 0 && d.Header != nil
@@ -58,6 +61,18 @@ func csvDialects(head []byte, whole bool, expect Expect) []Dialect {
 		return slices.DeleteFunc(dialects, func(d Dialect) bool { return !d.Declared })
 	}
 	return append(dialects, single...)
+}
+
+// startsWideHeader reports whether a text starts with so many names that its header and first row may be longer than a head.
+func startsWideHeader(head []byte, comma byte) bool {
+	const shown = 32
+	var fields []Value
+	for field := range bytes.SplitSeq(head, []byte{comma}) {
+		if fields = append(fields, Value{Text: field, Kind: String}); len(fields) == shown {
+			return areNames(fields)
+		}
+	}
+	return false
 }
 
 // hasPadding reports whether a line has a blank beside a delimiter, or at either end.

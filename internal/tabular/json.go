@@ -227,7 +227,7 @@ func (d *Dialect) findKeys(head []byte, whole bool, expect Expect) {
 	d.Names, d.Width = decoder.keys.names, 1
 	if d.Names != nil {
 		for _, path := range expect.Keys {
-			if column, _ := FindPath(d.Names, path); column < 0 {
+			if column, _ := NewIndex(d.Names).FindPath(path); column < 0 {
 				d.Names = append(d.Names, path)
 				d.Unseen++
 			}

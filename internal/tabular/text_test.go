@@ -252,7 +252,7 @@ func TestPaths(t *testing.T) {
 			t.Errorf("%s is %s; want %s", path, got, want)
 		}
 	}
-	if column, rest := FindPath([]string{"a", "A.b"}, "a.b.c"); column != 1 || rest != "c" {
+	if column, rest := NewIndex([]string{"a", "A.b"}).FindPath("a.b.c"); column != 1 || rest != "c" {
 		t.Errorf("a.b.c is %q in column %d; want c in column 1", rest, column)
 	}
 }

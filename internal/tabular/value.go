@@ -19,11 +19,34 @@ func Find(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
+// An Index does what [Find] does, in a time that does not grow with the number of names.
+type Index struct{ exact, folded map[string]int }
+
+// NewIndex returns the Index of some names.
+func NewIndex(names []string) Index {
+	x := Index{make(map[string]int, len(names)), make(map[string]int, len(names))}
+	for i, name := range slices.Backward(names) {
+		x.exact[name], x.folded[strings.ToLower(name)] = i, i
+	}
+	return x
+}
+
+// Find returns the index of a name, or -1.
+func (x Index) Find(name string) int {
+	if i, ok := x.exact[name]; ok {
+		return i
+	}
+	if i, ok := x.folded[strings.ToLower(name)]; ok {
+		return i
+	}
+	return -1
+}
+
 // FindPath is Find for a name that may go on into the column's values, as "moves.at" does in the column "moves".
 // It returns the rest of the path for [Value.At], which is empty if all of it is the column's name.
-func FindPath(names []string, path string) (column int, rest string) {
+func (x Index) FindPath(path string) (column int, rest string) {
 	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
-		if column := Find(names, path[:end]); column >= 0 {
+		if column := x.Find(path[:end]); column >= 0 {
 			return column, strings.TrimPrefix(path[end:], ".")
 		}
 	}

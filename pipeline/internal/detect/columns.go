@@ -118,9 +118,13 @@ func (s *Settings) tableProposals(t *sampledTable) (boards [][]place) {
 	for _, cells := range groups {
 		const mostLabels = 3
 		size := sideOf(len(cells)) * sideOf(len(cells))
-		for first := 0; first+size <= len(cells) && len(cells)-size <= mostLabels; first++ {
+		for first := 0; first+size <= len(cells) && len(cells)-size <= mostLabels && len(boards) < mostProposals; first++ {
 			boards = append(boards, placesOf(cells[first:first+size]))
 		}
+	}
+	// Any log has a column of numbers, so a text without a header that was merely found in a folder is not searched for one.
+	if !t.isDeclared && !t.text.Named {
+		return boards
 	}
 	isLong := func(v tabular.Value) bool { return mayBeBoard(v) || len(v.Text) >= fewestCells }
 	for _, at := range t.valuePlaces(true) {
@@ -140,11 +144,11 @@ func (t *Table) findFields(in *sampledTable, fields [][]string) {
 	for i, names := range fields {
 		places[i] = nowhere
 		for _, name := range slices.Backward(names) {
-			if column := tabular.Find(in.names, name); column >= 0 {
+			if column := in.index.Find(name); column >= 0 {
 				places[i] = place{column: column}
 			}
-			if p := in.find(beside + name); beside != "" && p.column >= 0 && in.hasValues(p) {
-				places[i] = p
+			if column, path := in.index.FindPath(beside + name); beside != "" && column >= 0 && in.hasValues(place{column, path}) {
+				places[i] = place{column, path}
 			}
 			if value, ok := in.text.Partitions[name]; ok {
 				constants[i] = []byte(value)
@@ -167,7 +171,7 @@ func (t *sampledTable) hasValues(p place) bool {
 
 // nameOf returns the name by which --column finds a place.
 func (t *sampledTable) nameOf(p place) string {
-	if t.names == nil || t.names[p.column] == "" || tabular.Find(t.names, t.names[p.column]) != p.column {
+	if t.names == nil || t.names[p.column] == "" || t.index.Find(t.names[p.column]) != p.column {
 		return strconv.Itoa(p.column + 1)
 	}
 	return strings.TrimSuffix(t.names[p.column]+"."+p.path, ".")
@@ -184,7 +188,7 @@ func (t *sampledTable) describe(board []place) string {
 // find returns the place with a name, a path or a number from 1. A struct's field is also found by its own name, if no column has that.
 func (t *sampledTable) find(name string) place {
 	seen := t.names[:len(t.names)-t.unseen]
-	if column, path := tabular.FindPath(seen, name); column >= 0 {
+	if column, path := t.index.FindPath(name); column >= 0 {
 		return place{column, path}
 	}
 	if inner, ok := strings.CutPrefix(name, t.member()+"."); ok && t.member() != "" {
@@ -390,30 +394,39 @@ func (t *sampledTable) withoutMargins(run []int) []int {
 
 // valuePlaces returns each column, and the paths into the objects of its first value. With inLists, also those through lists of objects.
 func (t *sampledTable) valuePlaces(inLists bool) (places []place) {
-	const deepest = 4
-	var add func(p place, v tabular.Value, depth int)
-	add = func(p place, v tabular.Value, depth int) {
-		if v.Kind != tabular.Nested || v.Text[0] == '[' {
-			places = append(places, p)
-		}
-		if v.Kind != tabular.Nested || depth == deepest || v.Text[0] == '[' && !inLists {
-			return
-		}
-		for key, item := range v.Items() {
-			if key == nil && (item.Kind != tabular.Nested || item.Text[0] != '{') {
-				return
-			}
-			if key == nil {
-				add(p, item, depth)
-				return
-			}
-			add(place{p.column, strings.TrimPrefix(p.path+"."+string(key), ".")}, item, depth+1)
-		}
-	}
 	for column, values := range t.all().Columns {
 		if i := slices.IndexFunc(values, func(v tabular.Value) bool { return len(v.Text) > 0 }); i >= 0 {
-			add(place{column: column}, values[i], 0)
+			for _, path := range pathsOf(values[i], inLists, 0) {
+				places = append(places, place{column, path})
+			}
 		}
 	}
 	return places
+}
+
+// pathsOf returns the paths to what a value holds, and the empty one unless it is an object. Each costs a pass over the value,
+// so an object with too many gives none. It is data, such as a vocabulary, and no record.
+func pathsOf(v tabular.Value, inLists bool, depth int) (paths []string) {
+	const deepest, mostPaths = 4, 100
+	if v.Kind != tabular.Nested {
+		return []string{""}
+	}
+	if v.Text[0] == '[' {
+		for _, first := range v.Items() {
+			if inLists && first.Kind == tabular.Nested && first.Text[0] == '{' {
+				paths = pathsOf(first, inLists, depth)
+			}
+			break
+		}
+		return append([]string{""}, paths...)
+	}
+	for key, member := range v.Items() {
+		if depth == deepest || len(paths) > mostPaths {
+			return nil
+		}
+		for _, path := range pathsOf(member, inLists, depth+1) {
+			paths = append(paths, strings.TrimSuffix(string(key)+"."+path, "."))
+		}
+	}
+	return paths
 }

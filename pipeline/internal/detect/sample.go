@@ -34,7 +34,8 @@ type sampledTable struct {
 	binary  *tabular.Table
 	text    *Text
 
-	names  []string // nil if the columns have none
+	names  []string      // nil if the columns have none
+	index  tabular.Index // of the names that are not unseen
 	width  int
 	unseen int // see tabular.Dialect
 	// isDeclared tells that the file can be nothing but a table.
@@ -80,6 +81,9 @@ func (s *Settings) tablesOf(text *Text) (tables []*sampledTable) {
 				addBinary(d.Table(text.Head))
 			}
 		}
+	}
+	for _, t := range tables {
+		t.index = tabular.NewIndex(t.names[:len(t.names)-t.unseen])
 	}
 	return tables
 }

@@ -73,7 +73,10 @@ func (s *Settings) tableTrials(tables []*sampledTable) (trials []*trial, isNamed
 	for _, t := range tables {
 		for _, p := range s.candidates() {
 			for _, board := range s.boardsOf(t, p) {
-				trials = append(trials, s.tryTable(t, p, board, false))
+				// Most columns of a wide table hold no boards, and their trials would take much memory.
+				if tried := s.tryTable(t, p, board, false); tried.boards > 0 || tried.rows.Rows == 0 {
+					trials = append(trials, tried)
+				}
 			}
 		}
 	}
@@ -288,7 +291,11 @@ func (s *Settings) noColumn(text *Text, trials []*trial, isNamed bool) Verdict {
 	}
 	v := Verdict{IsOther: !isNamed || !slices.ContainsFunc(trials, func(t *trial) bool { return t.damaged > 0 })}
 	if text.Array != nil {
-		if v.Fault = s.noBoards(text.Array.String()); isNamed {
+		found := text.Array.String()
+		if planes := s.Columns.Planes; planes != nil {
+			found += fmt.Sprintf(" with other things in the planes %d and %d", planes[0], planes[1])
+		}
+		if v.Fault = s.noBoards(found); isNamed {
 			v.Fault.Code = NoColumn
 		}
 		return v
@@ -297,9 +304,10 @@ func (s *Settings) noColumn(text *Text, trials []*trial, isNamed bool) Verdict {
 	if isNamed {
 		t = trials[0].table
 	}
-	// The reason why a record cannot be read says more than that it has no board.
-	if records := t.all().Records; len(records) > 0 && records[0].Fault != nil {
-		return Verdict{Fault: (*solver.Fault)(records[0].Fault), IsOther: !isNamed && records[0].Fault.Code != tabular.TooLarge}
+	// The reason why most records cannot be read says more than that they have no board.
+	broken := slices.DeleteFunc(slices.Clone(t.all().Records), func(r tabular.Record) bool { return r.Fault == nil })
+	if len(broken) > 0 && 2*len(broken) >= t.all().Rows {
+		return Verdict{Fault: (*solver.Fault)(broken[0].Fault), IsOther: !isNamed && broken[0].Fault.Code != tabular.TooLarge}
 	}
 	switch {
 	case !isNamed:
