@@ -82,6 +82,7 @@ func TestTables(t *testing.T) {
 		{"blanks and R's row names", "id board\n1 7 XO..X.O.X\n2 8 XOXOXOXOX\n", keeping("id"), "1:2" + a + " [7]|2:3" + b + " [8]"},
 		{"a header above too many fields", "id moves\ng1 h8 a1 i8 a3 j8 a5 k8 a7 l8\n", pipeline.Input{}, "0:1 bad_record"},
 		{"titles that are no header", "Case 1:\n2 1\nH\n4\nCase 2:\n3 2\n4 3\n7 5\n4 8\nCase 3:\n1 2\n4 8\n", pipeline.Input{Puzzle: "coin"}, "1:2 coin H4|2:6 coin 437548|3:11 coin 48"},
+		{"a title is no header of two columns", "Club evening\nXO..X.O.X\nXOX,OXOXOX\n", pipeline.Input{Column: "1"}, "1:2" + a + "|2:3 bad_record"},
 		{"a data frame's numbered columns", ",0,1\n0,7,XO..X.O.X\n1,8,XOXOXOXOX\n", pipeline.Input{}, "1:2" + a + "|2:3" + b},
 		{"a tuple in a cell", "board\n\"(1, -1, 0, 0, 1, 0, -1, 0, 1)\"\n", pipeline.Input{}, "1:2" + a},
 		{"a header longer than the head", wideHeader + "board\n" + strings.Repeat("7,", 5000) + "XO..X.O.X\n", keeping("k4999"), "1:2" + a + " [7]"},

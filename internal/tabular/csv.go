@@ -166,7 +166,8 @@ func areNames(fields []Value) bool {
 	return true
 }
 
-// setHeader takes a row as the header of those below it. If it lacks one name, that is the first, unless the rows merely end with a delimiter.
+// setHeader takes a row as the header of those below it. If it lacks one of several names, that is the first,
+// unless the rows merely end with a delimiter.
 func (d *Dialect) setHeader(r row, rows []row) {
 	below := usualWidth(rows)
 	fillsLast := func(r row) bool { return len(r.fields) == below && r.fields[below-1].Kind != Null }
@@ -175,7 +176,7 @@ func (d *Dialect) setHeader(r row, rows []row) {
 		d.Header = append(d.Header, strings.TrimSpace(string(v.Text)))
 	}
 	d.Names = d.Header
-	if below == len(d.Header)+1 && slices.ContainsFunc(rows, fillsLast) {
+	if len(d.Header) > 1 && below == len(d.Header)+1 && slices.ContainsFunc(rows, fillsLast) {
 		d.Names = append([]string{""}, d.Header...)
 	}
 	d.Width = len(d.Names)

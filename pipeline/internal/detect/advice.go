@@ -207,10 +207,13 @@ func (v *Verdict) offer(p proposal, text *Text) bool {
 	if len(v.Try) == mostAdvice {
 		return false
 	}
-	if p.isOfTable && p.decideTables(text, nil).Reading == nil {
-		return false
+	var verdict Verdict
+	if p.isOfTable {
+		verdict = p.decideTables(text, nil)
 	}
-	verdict := p.decide(text, 0)
+	if !p.isOfTable || verdict.Reading != nil && !text.isTable {
+		verdict = p.decide(text, 0)
+	}
 	if verdict.Reading == nil {
 		return false
 	}

@@ -71,11 +71,9 @@ func mayBeBoard(v tabular.Value) bool { return len(v.Text) >= shortestBoard && !
 func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place) {
 	format, _ := p.Format.(*grid.Format)
 	rows := t.all()
-	if d := t.dialect; d != nil && d.Syntax == tabular.CSV && !t.isDeclared {
-		// Each line of a text would be a table's row, and each word of a list of moves a column.
-		if t.width == 1 && !rows.isQuoted || 2*rows.regular < rows.Rows || d.Comma == ' ' && d.Names == nil && format == nil {
-			return nil
-		}
+	// Between blanks, each move of a game would be a column.
+	if t.isMereText() || format == nil && t.names == nil && t.dialect.Comma == ' ' {
+		return nil
 	}
 	for _, at := range t.valuePlaces(false) {
 		if slices.ContainsFunc(rows.Columns[at.column], func(v tabular.Value) bool { return mayBeBoard(v.At(at.path)) }) {
@@ -98,6 +96,15 @@ func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place
 	return boards
 }
 
+// isMereText reports whether a table is one only as any text is, whose lines are the rows of one column, or have a delimiter now and then.
+func (t *sampledTable) isMereText() bool {
+	if t.isDeclared || t.dialect.Syntax != tabular.CSV {
+		return false
+	}
+	rows := t.all()
+	return t.width == 1 && !rows.isQuoted || 2*rows.regular < rows.Rows
+}
+
 // isAlwaysSquare reports whether a format's boards are square, so that their cells alone tell their shape.
 func isAlwaysSquare(f *grid.Format) bool {
 	return f.Shape == grid.Square || f.Shape == grid.SizedSide || f.Fold > 0
@@ -110,7 +117,7 @@ func (s *Settings) tableProposals(t *sampledTable) (boards [][]place) {
 	if board := s.declaredBoard(t); board != nil || s.Columns.Board != "" {
 		boards = append(boards, board)
 	}
-	if s.Columns.Board != "" {
+	if s.Columns.Board != "" || t.isMereText() {
 		return slices.DeleteFunc(boards, func(board []place) bool { return board == nil })
 	}
 	isShort := func(text []byte) bool { return utf8.RuneCount(text) == 1 || len(bytes.Trim(text, "+-.0e")) <= 1 }
