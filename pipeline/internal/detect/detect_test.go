@@ -79,7 +79,7 @@ var cases = []struct {
 	{"a letter", "b\n", noBoards, "-p stones"},
 	{"a table of numbers", strings.Repeat("1801,1506,255,1431,198,9,82,6,5008,177,\n", 40), noBoards, ""},
 	{"a log", "INFO start\nstep 1\n0 0 0 0 0\nWARN x\n...\n...\n...\ndone\n", noBoards, "-p stones"},
-	{"an underline", "Notes\n---------\nBuy milk\n", noBoards, "-p tictactoe"},
+	{"an underline", "Notes\n---------\nBuy milk\n", noBoards, ""},
 	{"points", "x,y\n2,2\n1,3\n1,1\n", noBoards, ""},
 	{"years", "2024\n2025\n2026\n", noBoards, ""},
 	{"coin arrays", "[[3,9],[1,2]]\n[[1,1],[2,2]]\n", noBoards, "-p coin"},
