@@ -160,7 +160,7 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 	if len(s.lines) == 0 {
 		return d, s
 	}
-	if f.Shape != Line || f.Fold > 0 {
+	if !f.hasAnyLength() {
 		d.leftLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[0] })
 		d.rightLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[len(words)-1] })
 	}
@@ -175,7 +175,7 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 		}
 	}
 	d.spaced = d.isSpaced(&s)
-	if d.spaced && f.Shape == Line && f.Fold == 0 {
+	if d.spaced && f.hasAnyLength() {
 		width := s.width()
 		d.gridLike = s.most(func(l *line) bool { return l.width == width })
 	}
@@ -333,8 +333,7 @@ func (f *Format) Hints(src solver.Source) []solver.Hint {
 	if words := f.likelyWords(src.Head); len(words) > 0 {
 		hints = append(hints, solver.Hint{Cells: words})
 	}
-	// Lines of any length would read as boards of a puzzle that has no fixed size.
-	if (f.Shape != Line || f.Fold > 0) && s.most((*line).isRowLike) {
+	if !f.hasAnyLength() && s.most((*line).isRowLike) {
 		hints = append(hints, solver.Hint{Cells: map[string]string{" ": string(f.Empty)}})
 	}
 	return hints
@@ -371,6 +370,9 @@ func (f *Format) likelyWords(head []byte) map[string]string {
 	const fewestCells = 9
 	if covered < fewestCells || 4*covered < 3*total || len(words) < 2 {
 		return nil // the text is not mostly a few words
+	}
+	if f.hasAnyLength() && (covered < total || len(words) < len(f.Symbols)) {
+		return nil
 	}
 	if strings.Trim(strings.Join(words, ""), "0123456789") == "" {
 		slices.Sort(words)

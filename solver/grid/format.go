@@ -66,6 +66,9 @@ type Format struct {
 	lastOwn atomic.Pointer[alphabet] // all sources of a run have the same words
 }
 
+// hasAnyLength reports whether a board is a line of no fixed length, so that almost any line of its cells is one.
+func (f *Format) hasAnyLength() bool { return f.Shape == Line && f.Fold == 0 }
+
 // SideOption returns the option "side" of a puzzle with square boards. It settles whether rows of
 // 25 cells, for example, are the rows of large boards or a table with a small board in each.
 func SideOption() solver.Option {
