@@ -37,6 +37,9 @@ func TestContainers(t *testing.T) {
 
 // RenjuNet's players take megabytes before its first game, which names them by number.
 func TestAPreambleIsReadHoweverLong(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads megabytes of XML")
+	}
 	players := strings.Repeat(`<player id="1" surname="`+strings.Repeat("a", 1000)+`"/>`+"\n", 5000)
 	text := "<database>\n<players>\n" + players + "</players>\n" + `<rules><rule id="1" category="1"/></rules>` +
 		"\n<games>\n" + `<game rule="1"><move>h8</move></game>` + "\n</games>\n</database>\n"

@@ -70,10 +70,14 @@ func TestTellingThePuzzle(t *testing.T) {
 }
 
 func TestGeneratedBoardsAreToldAtEverySize(t *testing.T) {
+	sizes, counts := []int{0, 1, 2, 5, 9, 10, 19, 32, 300, 30_000}, []int{1, 5, 9, 200}
+	if testing.Short() {
+		sizes, counts = []int{0, 2, 9, 19}, []int{1, 9}
+	}
 	for _, p := range all.Puzzles() {
 		for _, kind := range p.Kinds {
-			for _, size := range []int{0, 1, 2, 5, 9, 10, 19, 32, 300, 30_000} {
-				for _, n := range []int{1, 5, 9, 200} {
+			for _, size := range sizes {
+				for _, n := range counts {
 					if size != 0 && (size < p.MinSize || size > p.MaxSize) || (size >= 300 || size == 0 && p.Name == "stones") && n > 1 {
 						continue
 					}

@@ -77,6 +77,7 @@ func TestTextReadsBack(t *testing.T) {
 }
 
 func TestGeneratorsDependOnSeedAndIndexAlone(t *testing.T) {
+	wholeCells := cmp.Comparer(bytes.Equal) // cmp takes seconds to go through them one by one
 	for _, p := range all.Puzzles() {
 		kind := &p.Kinds[0]
 		first := puzzletest.Generate(kind, 7, 0, 40)
@@ -85,12 +86,12 @@ func TestGeneratorsDependOnSeedAndIndexAlone(t *testing.T) {
 			var r solver.Rand
 			r.Seed(7, int64(i))
 			kind.Generate(&r, 0, &reused)
-			if !cmp.Equal(reused, first[i]) {
+			if !cmp.Equal(reused, first[i], wholeCells) {
 				t.Errorf("%s: board %d depends on the board before it", p.Name, i)
 			}
 		}
 		next := puzzletest.Generate(kind, 8, 0, 40)
-		if cmp.Equal(first, next) || cmp.Equal(first[1:], next[:39]) {
+		if cmp.Equal(first, next, wholeCells) || cmp.Equal(first[1:], next[:39], wholeCells) {
 			t.Errorf("%s: the seeds 7 and 8 give related boards", p.Name)
 		}
 	}

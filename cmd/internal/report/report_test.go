@@ -150,8 +150,11 @@ func TestADamagedTableIsAnErrorOrAPage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	failures := 0
-	for at := 0; at < len(whole); at += 3 {
+	failures, step := 0, 3
+	if testing.Short() {
+		step = 17
+	}
+	for at := 0; at < len(whole); at += step {
 		whole[at] ^= 0x15
 		if err := os.WriteFile(path, whole, 0o666); err != nil {
 			t.Fatal(err)

@@ -99,6 +99,9 @@ func liveBytes() int64 {
 
 // Held at once, the rejects of one of these files take about 90 MB.
 func TestRejectsTakeBoundedMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs millions of rejects")
+	}
 	const badLines, limit = 500_000, 48 << 20
 	p, _ := all.Puzzles().Find("tictactoe")
 	text := []byte(strings.Repeat("XOXOXOXOX\n", 2000) + strings.Repeat("q\n", badLines))

@@ -145,7 +145,7 @@ func TestKeptBoardsEqualTheReaders(t *testing.T) {
 					return nil
 				}, nil
 			})
-			if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			if diff := cmp.Diff(want, got, cmp.Comparer(bytes.Equal)); diff != "" || err != nil {
 				t.Errorf("%s as %s: %v %.500s", p.Name, name, err, diff)
 			}
 		}
