@@ -219,7 +219,7 @@ func (r *reader) kindOf(l *line, text []byte) kind {
 	switch {
 	case l.count > 0 && !r.isAlsoRow(l):
 		return number
-	case isRule(text) && !(l.isSound() && l.width == r.dashes && l.spaced == r.spaced):
+	case isRule(text) && (!l.isSound() || l.width != r.dashes || l.spaced != r.spaced):
 		isEmpty := len(bytes.Trim(l.text, " \t,;")) == 0
 		if isEmpty && r.doubleSpaced || !isEmpty && len(text) > 0 && r.ruled {
 			return spacer

@@ -140,10 +140,10 @@ func (t *trial) place(start Start, before *solver.Item) {
 	if len(t.reading.Starts) < mostStarts {
 		t.reading.Starts = append(t.reading.Starts, start)
 	}
-	switch {
-	case before.Kind == solver.Whole:
+	switch before.Kind {
+	case solver.Whole:
 		t.abutting++
-	case before.Kind == solver.Filler || before.Kind == solver.Title:
+	case solver.Filler, solver.Title:
 		t.apart++
 	}
 }

@@ -130,7 +130,7 @@ func (p *parser) read(to int64, stopsIfFull bool) error {
 		return p.readRecords(to)
 	}
 	continues := false // the last item is too large to hold, and more of it follows
-	for items := 0; continues || p.end < to && !(stopsIfFull && p.task.isFull()); items++ {
+	for items := 0; continues || p.end < to && (!stopsIfFull || !p.task.isFull()); items++ {
 		if items%itemsPerCheck == 0 && p.task.ctx.Err() != nil {
 			return p.task.ctx.Err()
 		}
