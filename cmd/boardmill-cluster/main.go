@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 )
 
-func main() { os.Exit(cli.Main(rootCommand())) }
+func main() { os.Exit(program.Main(rootCommand())) }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

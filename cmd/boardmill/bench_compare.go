@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/bench"
-	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
@@ -63,7 +63,7 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 			fmt.Fprintf(benchNotes(cmd), "%s; built in %s, measured in %s\n",
 				terminal.Printable(comparison.Summary()), human.Seconds(comparison.BuildSeconds), human.Seconds(comparison.MeasureSeconds))
 			if failure == nil && comparison.Regressed {
-				return cli.ErrFindings
+				return program.ErrFindings
 			}
 			return failure
 		},

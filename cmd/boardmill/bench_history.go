@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/bench"
-	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/terminal"
@@ -44,7 +44,7 @@ adds nothing. The exit code is 1 if a malformed result had to be left out.`,
 			fmt.Fprintf(benchNotes(cmd), "added %s (%s) of %.12s on %s\n", human.Count(receipt.Runs, "run"),
 				human.Count(receipt.Samples, "sample"), terminal.Printable(receipt.Revision), terminal.Printable(receipt.Machine))
 			if len(receipt.Rejects) > 0 {
-				return cli.ErrFindings
+				return program.ErrFindings
 			}
 			return nil
 		},
@@ -102,7 +102,7 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 				summary, err = bench.Report(cmd.Context(), options, w)
 				return err
 			}
-			err := cli.CheckPage(cmd.Context(), output)
+			err := program.CheckPage(cmd.Context(), output)
 			switch {
 			case err != nil:
 			case output == "":
@@ -125,7 +125,7 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 			benchWarn(cmd, summary.Skipped)
 			fmt.Fprintf(benchNotes(cmd), "%s, %s\n", human.Count(summary.Runs, "run"), human.Count(summary.Shifts, "lasting shift"))
 			if len(summary.Skipped) > 0 {
-				return cli.ErrFindings
+				return program.ErrFindings
 			}
 			return nil
 		},

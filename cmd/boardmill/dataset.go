@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/datasets"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/solver/all"
@@ -83,7 +84,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 			printConfigs(cmd.ErrOrStderr(), result.Configs, job.Splits)
 		}
 		if len(job.Generate) > 0 && lacksRows(result.Configs, job) {
-			return cli.ErrFindings // Build has warned of it
+			return program.ErrFindings // Build has warned of it
 		}
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"
@@ -31,7 +32,7 @@ func inspectCommand() *cobra.Command {
 		var findings error
 		err := pipeline.Inspect(cmd.Context(), flags.Input(cmd, args), func(file pipeline.Inspection) error {
 			if file.Code != "" {
-				findings = cli.ErrFindings
+				findings = program.ErrFindings
 			}
 			if *asJSON {
 				return json.NewEncoder(out).Encode(file)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/cmd/internal/report"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/store"
@@ -45,7 +46,7 @@ counts, distributions, example boards, and rejects by cause.`,
 }
 
 func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
-	if err := cli.CheckPage(cmd.Context(), output); err != nil {
+	if err := program.CheckPage(cmd.Context(), output); err != nil {
 		return err
 	}
 	stderr := cmd.ErrOrStderr()

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/cmd/internal/score"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
@@ -40,7 +41,7 @@ answered at once, so that a training loop can use the command as its reward func
 		Example: `  boardmill score replies.jsonl --dataset puzzles --split test
   echo '{"puzzle":"coin","answer":"7","reply":"Answer: 7"}' | boardmill score - --format jsonl`,
 		Args:    cobra.ExactArgs(1),
-		PreRunE: cli.CheckStdout,
+		PreRunE: program.CheckStdout,
 	}
 	f := &scoreFlags{}
 	flags := cmd.Flags()
@@ -71,7 +72,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if summary.Unknown > 0 {
-		return cli.ErrFindings
+		return program.ErrFindings
 	}
 	return nil
 }
@@ -129,7 +130,7 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 
 // checkOutput returns what the rows would replace. That may be nothing that is read, and without --force only an earlier result.
 func (f *scoreFlags) checkOutput(ctx context.Context) (content table.Content, err error) {
-	if err := cli.CheckNotRead(f.output, f.job.Paths[0], f.job.Dataset); err != nil {
+	if err := program.CheckNotRead(f.output, f.job.Paths[0], f.job.Dataset); err != nil {
 		return content, err
 	}
 	file, err := store.Resolve(ctx, f.output)

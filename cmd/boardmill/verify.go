@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/cmd/internal/verify"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
@@ -63,7 +64,7 @@ Beside NAME.in, the answers in NAME.out or NAME.ans are checked too.`,
 		defer reporter.Close()
 		findings, err := job.Run(cmd.Context())
 		if err == nil && findings {
-			return cli.ErrFindings
+			return program.ErrFindings
 		}
 		return err
 	}
@@ -134,7 +135,7 @@ func (f *verifyFlags) check(cmd *cobra.Command, args []string) error {
 	for _, name := range args {
 		reads = append(reads, verify.AnswerFiles(name)...)
 	}
-	if err := cli.CheckNotRead(f.job.Output, reads...); err != nil {
+	if err := program.CheckNotRead(f.job.Output, reads...); err != nil {
 		return err
 	}
 	for word := range strings.FieldsSeq(strings.Join(f.commands, " ")) {

@@ -44,10 +44,10 @@ func IsStream(name string) bool {
 
 // Resolve returns where the name of a file leads. It creates and opens nothing.
 func Resolve(ctx context.Context, name string) (File, error) {
-	if IsURL(name) {
-		return resolveObject(ctx, name)
+	if IsURL(name) && s3File != nil {
+		return s3File(ctx, name)
 	}
-	if err := checkNoURL(name, pathOrS3); err != nil {
+	if err := checkNoURL(name, anyPlace()); err != nil {
 		return nil, err
 	}
 	if s, isStream := streamAt(name); isStream {

@@ -32,7 +32,7 @@ func (l Local) Lock(ctx context.Context, shared bool) (unlock func(), err error)
 	}
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
-		return lease(ctx, l, shared)
+		return Lease(ctx, l, shared)
 	case err != nil && !errors.Is(err, ErrBusy):
 		return nil, fmt.Errorf("cannot lock it: %w", err)
 	}
@@ -102,10 +102,10 @@ const (
 	withdrawTime = time.Second
 )
 
-// lease is a Lock for a store that has none: a file that its holder keeps changing.
+// Lease is a Lock for a store that has none: a file that its holder keeps changing.
 // It needs no conditional writes and compares no clocks. A run writes its lease and then looks for
 // others, so of two that start together at least one sees the other, and withdraws.
-func lease(ctx context.Context, s Store, shared bool) (unlock func(), err error) {
+func Lease(ctx context.Context, s Store, shared bool) (unlock func(), err error) {
 	name := soleLeaseName + rand.Text()
 	if shared {
 		name = sharedLeaseName + rand.Text()

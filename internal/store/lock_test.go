@@ -102,12 +102,12 @@ func TestOnlySharedLeasesGoTogether(t *testing.T) {
 	for _, c := range [][2]bool{{false, false}, {false, true}, {true, false}, {true, true}} {
 		synctest.Test(t, func(t *testing.T) {
 			s := &memory{files: map[string]string{}}
-			unlock, err := lease(t.Context(), s, c[0])
+			unlock, err := Lease(t.Context(), s, c[0])
 			if err != nil {
 				t.Fatal(err)
 			}
 			time.Sleep(time.Hour)
-			second, err := lease(t.Context(), s, c[1])
+			second, err := Lease(t.Context(), s, c[1])
 			if errors.Is(err, ErrBusy) == (c[0] && c[1]) {
 				t.Errorf("shared %v: %v", c, err)
 			}
@@ -129,7 +129,7 @@ func TestOfRunsThatStartTogetherAfterACrashOneGetsTheLease(t *testing.T) {
 			var runs sync.WaitGroup
 			for range 4 {
 				runs.Go(func() {
-					if unlock, err := lease(t.Context(), s, false); err == nil {
+					if unlock, err := Lease(t.Context(), s, false); err == nil {
 						holders.Add(1)
 						time.Sleep(time.Hour)
 						unlock()

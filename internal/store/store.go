@@ -3,11 +3,11 @@
 //
 // A file appears under its name only when it is whole and durable, so a reader finds the old content
 // or the new and never a mix. On a file system it is written aside, synced and renamed (atomic.go).
-// In S3 it is gathered and sent in one request (s3_folder.go).
+// S3 is left to package s3store, so that a program which needs none is built without AWS's SDK.
 //
 // There are two ways in. [Resolve] takes the name of a single output (file.go), which may also be a
 // pipe or a device (stream.go). [Folder] takes the name of a folder and returns a [Store], which can
-// be listed and locked (local.go, s3_folder.go, lock.go). Either name is a path or an s3:// URL; any other URL is an error.
+// be listed and locked (local.go, lock.go). Either name is a path or an s3:// URL; any other URL is an error.
 package store
 
 import (
@@ -26,6 +26,9 @@ import (
 
 // ErrBusy is the failure to get a lock that another run holds.
 var ErrBusy = errors.New("another run is writing to it")
+
+// ErrChanged is the failure to read a file that is no longer the one that was found.
+var ErrChanged = errors.New("it has changed since the run began; run the command again")
 
 // The failures of a name that leads to the wrong kind of thing.
 var (
@@ -69,14 +72,31 @@ type Writer interface {
 
 // Folder returns the folder that a name leads to, on a file system or in S3. It creates nothing.
 func Folder(ctx context.Context, name string) (Store, error) {
-	if IsURL(name) {
-		return openS3Folder(ctx, name)
+	if IsURL(name) && s3Folder != nil {
+		return s3Folder(ctx, name)
 	}
-	return localFolder(name, pathOrS3)
+	return localFolder(name, anyPlace())
+}
+
+// S3Scheme starts the names that are in S3.
+const S3Scheme = "s3://"
+
+// IsURL reports whether a name is one in S3.
+func IsURL(name string) bool { return strings.HasPrefix(name, S3Scheme) }
+
+// These open the names in S3. They are nil in a program without package s3store.
+var (
+	s3Folder func(context.Context, string) (Store, error)
+	s3File   func(context.Context, string) (File, error)
+)
+
+// RegisterS3 is called by package s3store when it is initialised.
+func RegisterS3(folder func(context.Context, string) (Store, error), file func(context.Context, string) (File, error)) {
+	s3Folder, s3File = folder, file
 }
 
 // LocalFolder is Folder for an output that needs a file system.
-func LocalFolder(name string) (Local, error) { return localFolder(name, pathOnly) }
+func LocalFolder(name string) (Local, error) { return localFolder(name, "a local folder") }
 
 func localFolder(name, expected string) (Local, error) {
 	if err := checkNoURL(name, expected); err != nil {
@@ -135,11 +155,13 @@ func IsObstacle(name string) bool {
 // IsLock reports whether a name belongs to a store's locks.
 func IsLock(name string) bool { return name == schema.Lock || strings.HasPrefix(name, schema.Leases) }
 
-// What a refused URL is told to be replaced with.
-const (
-	pathOrS3 = "a path or s3://"
-	pathOnly = "a local folder"
-)
+// anyPlace says what a refused URL can be replaced with.
+func anyPlace() string {
+	if s3Folder == nil {
+		return "a path"
+	}
+	return "a path or s3://"
+}
 
 // urlStart matches a URL's scheme, its colon, and the slashes after it or else the end of the name.
 // Names such as "12:30.csv" and "run:1/x.csv" do not match.

@@ -1,3 +1,4 @@
+// Package cli holds what the commands that read boards share: flags, progress and the summary.
 package cli
 
 import (
@@ -6,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -21,7 +23,7 @@ type InputFlags struct {
 // AddInputFlags gives a command the flags that say what to read and how, -j, -q and a flag for each option of a puzzle.
 func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	f := &InputFlags{input: pipeline.Input{Puzzles: puzzles}, options: map[string]*string{}}
-	cmd.PreRunE = CheckStdout
+	cmd.PreRunE = program.CheckStdout
 	flags := cmd.Flags()
 	flags.StringVarP(&f.input.Puzzle, "puzzle", "p", "", "the `PUZZLE` of all boards (default: told from each file)")
 	flags.StringToStringVar(&f.input.Cells, "cells", nil,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
 )
@@ -86,7 +87,7 @@ func (r *Reporter) Close() {
 }
 
 // Finish prints the closing summary, which names the output unless that is "" or "-".
-// It returns ErrFindings if there were rejects, or no boards at all.
+// It returns program.ErrFindings if there were rejects, or no boards at all.
 func (r *Reporter) Finish(s pipeline.Summary, output string) error {
 	r.Close()
 	noBoards := s.Solved() == 0 && !r.Partial
@@ -103,7 +104,7 @@ func (r *Reporter) Finish(s pipeline.Summary, output string) error {
 		}
 	}
 	if s.Rejects > 0 || noBoards {
-		return ErrFindings
+		return program.ErrFindings
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/internal/store/s3store"
 )
 
 // StdinName is the source of boards from standard input.
@@ -28,7 +29,7 @@ type Finder struct {
 	// OutputURLs holds those in S3.
 	OutputURLs []string
 
-	s3 *store.S3 // nil until it is needed
+	s3 *s3store.Client // nil until it is needed
 }
 
 // Find returns the file at path, the files below it in name order, or standard input for "-".

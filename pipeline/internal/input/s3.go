@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/store"
+	"github.com/boardmill/boardmill/internal/store/s3store"
 )
 
 // findObjects returns the object at a URL, or else the wanted ones below it, in the order in which a folder is walked.
@@ -49,7 +50,7 @@ func (f *Finder) isOutputURL(url string) bool {
 
 func (f *Finder) connect(ctx context.Context) (err error) {
 	if f.s3 == nil {
-		f.s3, err = store.Connect(ctx)
+		f.s3, err = s3store.Connect(ctx)
 	}
 	return err
 }
@@ -57,7 +58,7 @@ func (f *Finder) connect(ctx context.Context) (err error) {
 // OpenObjects gives the files that are in S3 their Open. Reading one fails with store.ErrChanged if it no longer has its Stamp.
 func (f *Finder) OpenObjects(ctx context.Context, files []File) error {
 	var objects []store.Entry
-	var reader *store.Reader
+	var reader *s3store.Reader
 	for i, file := range files {
 		if store.IsURL(file.Name) && file.Stamp != "" {
 			n := len(objects)

@@ -1,5 +1,5 @@
-// Package cli holds what the boardmill programs share: exit codes, signals, flags and the summary.
-package cli
+// Package program holds what all boardmill programs share, whether or not they read boards: exit codes, signals and checks of outputs.
+package program
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package store
+package s3store
 
 import (
 	"bytes"
@@ -23,6 +23,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
+
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // A fakeAWS is S3 and STS on 127.0.0.1. Its bucket "boards" holds the object "in/a".
@@ -122,8 +124,8 @@ func (a *fakeAWS) folder() *s3Folder {
 	return folder
 }
 
-func (a *fakeAWS) fetch(folder Store) error {
-	content, err := Get(a.Context(), folder, "in/a")
+func (a *fakeAWS) fetch(folder store.Store) error {
+	content, err := store.Get(a.Context(), folder, "in/a")
 	return expect(string(content) == "rows", err)
 }
 
@@ -204,7 +206,7 @@ func TestWithoutCredentialsAPublicBucketIsRead(t *testing.T) {
 	settings.Credentials = aws.NewCredentialsCache(ec2rolecreds.New(func(o *ec2rolecreds.Options) { o.Client = noRole{} }))
 	client, err := newS3(t.Context(), settings)
 	a.check(err)
-	folder := &s3Folder{S3: client, bucket: "boards"}
+	folder := &s3Folder{Client: client, bucket: "boards"}
 	if a.check(a.fetch(folder)); a.signers[0] != "anonymous" {
 		t.Errorf("signed by %q", a.signers)
 	}
@@ -230,8 +232,8 @@ var operations = map[string]func(a *fakeAWS, f *s3Folder) error{
 		return expect(len(objects) == 1 && objects[0].Name == "s3://boards/in/a", err)
 	},
 	"put": func(a *fakeAWS, f *s3Folder) error {
-		a.check(Put(a.Context(), f, "new", []byte("more")))
-		content, err := Get(a.Context(), f, "new")
+		a.check(store.Put(a.Context(), f, "new", []byte("more")))
+		content, err := store.Get(a.Context(), f, "new")
 		return expect(string(content) == "more", err)
 	},
 	"delete": func(a *fakeAWS, f *s3Folder) error {
@@ -312,7 +314,7 @@ func TestAHugeFileIsSentInPartsOrLeavesNone(t *testing.T) {
 		return err
 	}
 	a.check(send())
-	if got, err := Get(t.Context(), folder, "huge"); !bytes.Equal(got, content) {
+	if got, err := store.Get(t.Context(), folder, "huge"); !bytes.Equal(got, content) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	aborted := false

@@ -1,12 +1,14 @@
-package store
+package s3store
 
 import (
 	"bytes"
 	"context"
 	"crypto/md5"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"strings"
@@ -15,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 const (
@@ -28,9 +32,11 @@ const (
 
 // An s3Folder is the Store of the objects below a prefix.
 type s3Folder struct {
-	*S3
+	*Client
 	bucket, prefix string
 }
+
+func openFolder(ctx context.Context, url string) (store.Store, error) { return openS3Folder(ctx, url) }
 
 func openS3Folder(ctx context.Context, url string) (*s3Folder, error) {
 	bucket, prefix := splitURL(strings.TrimRight(url, "/") + "/")
@@ -53,7 +59,7 @@ func (f *s3Folder) failure(verb, name string, err error) error {
 	return fmt.Errorf("cannot %s %s: %w", verb, f.Path(name), err)
 }
 
-func (f *s3Folder) List(ctx context.Context, prefix string) ([]Entry, error) {
+func (f *s3Folder) List(ctx context.Context, prefix string) ([]store.Entry, error) {
 	entries, err := f.list(ctx, f.bucket, f.prefix+prefix)
 	for i := range entries {
 		entries[i].Name = strings.TrimPrefix(entries[i].Name, f.prefix)
@@ -87,14 +93,17 @@ func (f *s3Folder) Remove(ctx context.Context, name string) error {
 		_, err := f.api.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &f.bucket, Key: aws.String(f.prefix + name)}, region)
 		return err
 	})
-	return f.failure("remove", name, unlessMissing(err))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return f.failure("remove", name, err)
 }
 
 func (f *s3Folder) Lock(ctx context.Context, shared bool) (func(), error) {
-	return lease(ctx, f, shared)
+	return store.Lease(ctx, f, shared)
 }
 
-func (f *s3Folder) Create(ctx context.Context, name string) (Writer, error) {
+func (f *s3Folder) Create(ctx context.Context, name string) (store.Writer, error) {
 	return &upload{folder: f, ctx: ctx, name: name, partSize: largestPut}, nil
 }
 
@@ -104,14 +113,14 @@ type s3File struct {
 	key    string
 }
 
-func resolveObject(ctx context.Context, url string) (File, error) {
+func resolveObject(ctx context.Context, url string) (store.File, error) {
 	bucket, key := splitURL(url)
 	folder, err := openS3Folder(ctx, scheme+bucket)
 	if err != nil {
 		return nil, err
 	}
 	if _, base := path.Split(key); base == "" {
-		return nil, fmt.Errorf("the output %s %w", url, ErrFolder)
+		return nil, fmt.Errorf("the output %s %w", url, store.ErrFolder)
 	}
 	return s3File{folder, key}, nil
 }
@@ -123,7 +132,7 @@ func (f s3File) Check(ctx context.Context) error {
 }
 
 // Create checks first, since nothing else is sent until all the work is done.
-func (f s3File) Create(ctx context.Context) (Writer, error) {
+func (f s3File) Create(ctx context.Context) (store.Writer, error) {
 	if err := f.Check(ctx); err != nil {
 		return nil, err
 	}

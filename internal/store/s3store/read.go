@@ -1,4 +1,4 @@
-package store
+package s3store
 
 import (
 	"bytes"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 // A request takes tens of milliseconds whatever its size, so requests are made early and many at once.
@@ -31,12 +33,9 @@ const (
 	requestTime = 2 * time.Minute
 )
 
-// ErrChanged is the failure to read a file that is no longer the one that was found.
-var ErrChanged = errors.New("it has changed since the run began; run the command again")
-
 // An object is one version of an object in S3.
 type object struct {
-	client      *S3
+	client      *Client
 	bucket, key string
 	etag        string
 	size        int64
@@ -97,7 +96,7 @@ func (o object) readRange(ctx context.Context, p []byte, offset int64) (brokeOff
 	}
 	switch {
 	case statusOf(err) == http.StatusPreconditionFailed, errors.Is(err, fs.ErrNotExist), err == nil && tagOf(answer.ETag) != o.etag:
-		return false, ErrChanged
+		return false, store.ErrChanged
 	case err != nil:
 		return ctx.Err() == nil && limited.Err() != nil, err
 	case answer.ContentLength != nil && *answer.ContentLength != int64(len(p)):
@@ -212,7 +211,7 @@ type Reader struct {
 }
 
 // Reader returns a Reader of objects whose names are their URLs.
-func (c *S3) Reader(objects []Entry) *Reader {
+func (c *Client) Reader(objects []store.Entry) *Reader {
 	p := &Reader{started: make([]bool, len(objects)), early: map[int]*download{}}
 	for _, entry := range objects {
 		bucket, key := splitURL(entry.Name)

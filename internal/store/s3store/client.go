@@ -1,4 +1,7 @@
-package store
+// Package s3store is the side of package store that keeps files in S3. A program reads s3:// names only if it imports it.
+//
+// A file is gathered and sent in one request (folder.go), so it appears whole. A folder is locked by [store.Lease].
+package s3store
 
 import (
 	"cmp"
@@ -21,10 +24,12 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/boardmill/boardmill/internal/store"
 )
 
 const (
-	scheme = "s3://"
+	scheme = store.S3Scheme
 	// firstRegion is where AWS is asked first if no region is set. Its answer names the right one.
 	firstRegion = "us-east-1"
 	// requestTries is how often the SDK tries a request, unless the user says otherwise.
@@ -35,24 +40,23 @@ const (
 	idleConnections = 64
 )
 
-// IsURL reports whether a name is one in S3.
-func IsURL(name string) bool { return strings.HasPrefix(name, scheme) }
+func init() { store.RegisterS3(openFolder, resolveObject) }
 
 func splitURL(url string) (bucket, key string) {
 	bucket, key, _ = strings.Cut(strings.TrimPrefix(url, scheme), "/")
 	return bucket, key
 }
 
-// S3 talks to one endpoint, in each bucket's own region. A missing object is fs.ErrNotExist,
+// A Client talks to one endpoint, in each bucket's own region. A missing object is fs.ErrNotExist,
 // and a refusal fs.ErrPermission.
-type S3 struct {
+type Client struct {
 	api       *s3.Client
 	anonymous bool
 	regions   sync.Map // by bucket, for those that are not in the region of the settings
 }
 
 // Connect sets S3 up as AWS's own tools do: from the environment, the profile, or the machine's role.
-func Connect(ctx context.Context) (*S3, error) {
+func Connect(ctx context.Context) (*Client, error) {
 	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
 		t.MaxIdleConnsPerHost = idleConnections
 		t.ResponseHeaderTimeout = time.Minute
@@ -67,8 +71,8 @@ func Connect(ctx context.Context) (*S3, error) {
 
 // newS3 gets the credentials. The machine's role is the SDK's last resort, so if that fails, none are
 // set up, and requests are anonymous, as public buckets allow. The failure of any other source is an error.
-func newS3(ctx context.Context, settings aws.Config) (*S3, error) {
-	c := &S3{}
+func newS3(ctx context.Context, settings aws.Config) (*Client, error) {
+	c := &Client{}
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
 		if !aws.IsCredentialsProvider(settings.Credentials, (*ec2rolecreds.Provider)(nil)) {
 			// The cause is not wrapped: a missing token file must not pass for a missing object.
@@ -96,7 +100,7 @@ type inRegion = func(*s3.Options)
 
 // send makes a request in the bucket's region. The SDK follows no bucket to another one, so after
 // an answer that may mean a wrong region, send asks for the right one and calls do again.
-func (c *S3) send(ctx context.Context, bucket string, do func(inRegion) error) error {
+func (c *Client) send(ctx context.Context, bucket string, do func(inRegion) error) error {
 	tried := c.api.Options().Region
 	if known, ok := c.regions.Load(bucket); ok {
 		tried = known.(string)
@@ -112,7 +116,7 @@ func (c *S3) send(ctx context.Context, bucket string, do func(inRegion) error) e
 }
 
 // regionOf needs no right, since even a refusal names the region. It returns "" if the server names none.
-func (c *S3) regionOf(ctx context.Context, bucket string) string {
+func (c *Client) regionOf(ctx context.Context, bucket string) string {
 	answer, err := c.api.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket})
 	if err == nil {
 		return aws.ToString(answer.BucketRegion)
@@ -132,7 +136,7 @@ func statusOf(err error) int {
 }
 
 // explain turns the server's answers into fs.ErrNotExist and fs.ErrPermission where those apply.
-func (c *S3) explain(err error) error {
+func (c *Client) explain(err error) error {
 	answer, answered := errors.AsType[smithy.APIError](err)
 	switch {
 	case !answered:
@@ -154,7 +158,7 @@ func tagOf(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }
 
 // list returns the objects whose keys start with a prefix, each named by its key. It leaves out the
 // markers that stand for folders.
-func (c *S3) list(ctx context.Context, bucket, prefix string) (objects []Entry, err error) {
+func (c *Client) list(ctx context.Context, bucket, prefix string) (objects []store.Entry, err error) {
 	err = c.send(ctx, bucket, func(region inRegion) error {
 		objects = nil
 		for pages := s3.NewListObjectsV2Paginator(c.api, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: &prefix}); pages.HasMorePages(); {
@@ -164,7 +168,7 @@ func (c *S3) list(ctx context.Context, bucket, prefix string) (objects []Entry, 
 			}
 			for _, o := range page.Contents {
 				if key := aws.ToString(o.Key); !strings.HasSuffix(key, "/") {
-					objects = append(objects, Entry{Name: key, Size: aws.ToInt64(o.Size), Tag: tagOf(o.ETag)})
+					objects = append(objects, store.Entry{Name: key, Size: aws.ToInt64(o.Size), Tag: tagOf(o.ETag)})
 				}
 			}
 		}
@@ -176,7 +180,7 @@ func (c *S3) list(ctx context.Context, bucket, prefix string) (objects []Entry, 
 // read sends a request for one object. S3 admits that an object is missing only to those who may list
 // the bucket, and a right to list one prefix may not count. So a refusal is checked against the listing,
 // whose answer also gives the reason that the answer to a HEAD lacks, such as an expired token.
-func (c *S3) read(ctx context.Context, bucket, key string, do func(inRegion) error) error {
+func (c *Client) read(ctx context.Context, bucket, key string, do func(inRegion) error) error {
 	err := c.send(ctx, bucket, do)
 	if !errors.Is(err, fs.ErrPermission) && statusOf(err) != http.StatusBadRequest {
 		return err
@@ -196,7 +200,7 @@ func (c *S3) read(ctx context.Context, bucket, key string, do func(inRegion) err
 	return c.send(ctx, bucket, do)
 }
 
-func (c *S3) get(ctx context.Context, request *s3.GetObjectInput) (answer *s3.GetObjectOutput, err error) {
+func (c *Client) get(ctx context.Context, request *s3.GetObjectInput) (answer *s3.GetObjectOutput, err error) {
 	err = c.read(ctx, *request.Bucket, *request.Key, func(region inRegion) (err error) {
 		answer, err = c.api.GetObject(ctx, request, region)
 		return err
@@ -205,7 +209,7 @@ func (c *S3) get(ctx context.Context, request *s3.GetObjectInput) (answer *s3.Ge
 }
 
 // stat describes an object. The empty one by which some servers show a folder counts as missing.
-func (c *S3) stat(ctx context.Context, bucket, key string) (o object, err error) {
+func (c *Client) stat(ctx context.Context, bucket, key string) (o object, err error) {
 	err = c.read(ctx, bucket, key, func(region inRegion) error {
 		head, err := c.api.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &bucket, Key: &key}, region)
 		if err != nil {
@@ -222,14 +226,14 @@ func (c *S3) stat(ctx context.Context, bucket, key string) (o object, err error)
 
 // Find returns the object at a URL, or else all objects below it in the order of their keys.
 // Each is named by its URL.
-func (c *S3) Find(ctx context.Context, url string) ([]Entry, error) {
+func (c *Client) Find(ctx context.Context, url string) ([]store.Entry, error) {
 	bucket, key := splitURL(url)
 	asObject := fs.ErrNotExist
 	if key != "" && !strings.HasSuffix(key, "/") {
 		var o object
 		o, asObject = c.stat(ctx, bucket, key)
 		if asObject == nil {
-			return []Entry{{Name: url, Size: o.size, Tag: o.etag}}, nil
+			return []store.Entry{{Name: url, Size: o.size, Tag: o.etag}}, nil
 		}
 		// A policy for "corpus/*" does not cover the key "corpus" itself, so a refusal is not the end.
 		if !errors.Is(asObject, fs.ErrNotExist) && !errors.Is(asObject, fs.ErrPermission) {
