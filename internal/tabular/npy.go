@@ -133,8 +133,8 @@ type arrayView struct {
 
 func (v *arrayView) parts(_ int, r Request) iter.Seq2[Part, error] {
 	return func(yield func(Part, error) bool) {
-		for part := range cutRows(r, v.rows, v.elements*max(v.width, len("0,")), v.fill) {
-			if !yield(part, nil) {
+		for part, err := range cutRows(r, v.rows, v.elements*max(v.width, len("0,")), v.fill) {
+			if !yield(part, err) {
 				return
 			}
 		}
