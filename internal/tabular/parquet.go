@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,6 +32,10 @@ const valueWeight = 8
 // maxRowWeight is the most memory that one row of a leaf may take. It is above any board as a list of numbers.
 const maxRowWeight = 1 << 30
 
+// parquet-go does not reuse the memory of huge pages, such as DuckDB's of 100 MB, and the collector
+// by itself lets four of them pile up. So it is run after each page that is larger than hugePage.
+const hugePage = 32 << 20
+
 var errLeafRows = errors.New("a column whose rows are not those of its row group")
 
 type parquetFile struct {
@@ -40,6 +45,8 @@ type parquetFile struct {
 	columns []*parquetNode
 	// unpadded opens the file again, with codecs that take off fastparquet's padding.
 	unpadded func() (*parquet.File, error)
+	// hasHugeGarbage tells that the last page was above hugePage.
+	hasHugeGarbage atomic.Bool
 }
 
 // OpenParquet reads the footer of a Parquet file. Here and in the table's parts, a failure
@@ -330,6 +337,9 @@ func (q *pageQueue) nextPage(t *LeafType) (_ pageSpan, err error) {
 			return pageSpan{}, err
 		}
 	}
+	if q.file.hasHugeGarbage.Swap(false) {
+		debug.FreeOSMemory()
+	}
 	decoded, err := q.pages.ReadPage()
 	for err == nil && decoded.NumValues() == 0 {
 		parquet.Release(decoded)
@@ -340,6 +350,7 @@ func (q *pageQueue) nextPage(t *LeafType) (_ pageSpan, err error) {
 	} else if err != nil {
 		return pageSpan{}, err
 	}
+	q.file.hasHugeGarbage.Store(decoded.Size() > hugePage)
 	entries := int(decoded.NumValues())
 	page := parquetPage{LeafType: t}
 	if dictionary := decoded.Dictionary(); dictionary == nil {

@@ -180,7 +180,9 @@ func (s *Settings) source(text *Text) solver.Source {
 
 // decide applies the rules of the package comment. It lists the readings from the puzzle at an index on.
 func (s *Settings) decide(text *Text, first int) Verdict {
-	if text.Table != nil || text.Array != nil {
+	// A head that has grown to hold an object of JSON has no opening words, and is slow to list as text.
+	isLongObject := len(text.Head) > longestHead && bytes.HasPrefix(text.Head, []byte(`{"`))
+	if text.Table != nil || text.Array != nil || isLongObject {
 		text.isTable = true
 		return s.decideTables(text, nil)
 	}
