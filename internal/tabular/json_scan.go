@@ -9,7 +9,7 @@ import (
 )
 
 // The functions of this file check JSON and find its values in one pass, without allocating. They also take Python's NaN
-// and Infinity, and tell text that is cut short from text that is wrong. The fastest library needs two passes, and four times as long.
+// and Infinity, and tell text that is cut short from text that is wrong. gjson needs two passes, and is too slow: see docs/input-tables.md.
 //
 // Each takes the place where something starts, and returns the place after it or one of these:
 const (
