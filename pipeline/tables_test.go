@@ -220,14 +220,20 @@ func TestRefusedTablesNameFlagsThatWork(t *testing.T) {
 	}
 }
 
-func TestALogInAFolderGetsNoAdvice(t *testing.T) {
+func TestOtherTablesInAFolderAreSkippedInSilence(t *testing.T) {
+	files := map[string]string{
+		"boards.txt":   "XO..X.O.X\n",
+		"state.txt":    strings.Repeat("(0, 1, 0)\t1\t0\t898450\t56\n(1, 0, 0)\t2\t0\t834451\t26\n", 10),
+		"package.json": `{"scripts": {"test": "jest"}, "dependencies": {"left": "1.0", "right": "2.0"}}`,
+		"empty.json":   `{"scripts": {}, "dependencies": {"left": "1.0"}}`,
+		"seats.csv":    "name,seats\nAnn,a1 b2\nBo,a1 b2\nCy,none left\n",
+	}
 	dir := t.TempDir()
-	log := strings.Repeat("(0, 1, 0)\t1\t0\t898450\t56\n(1, 0, 0)\t2\t0\t834451\t26\n", 10)
-	must(t, os.WriteFile(filepath.Join(dir, "state.txt"), []byte(log), 0o666))
-	var warnings []string
-	warn := func(message string) { warnings = append(warnings, message) }
-	_, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn})
-	if len(summary.Skipped) != 1 || strings.Contains(strings.Join(warnings, ""), "--column") {
-		t.Errorf("%+v, and the warnings %q; want a skipped file without advice", summary, warnings)
+	for name, text := range files {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	warn := func(message string) { t.Errorf("the warning %q; want none", message) }
+	if _, summary := outcome(t, dir, pipeline.Input{Paths: []string{dir}, OnWarning: warn}); summary.Rejects != 0 || len(summary.Skipped) != len(files)-1 {
+		t.Errorf("%+v; want all files but one skipped", summary)
 	}
 }

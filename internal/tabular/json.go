@@ -166,8 +166,10 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 		columns.Names = append(columns.Names, m.name)
 	}
 	switch {
-	case len(keys) == 0:
+	case !slices.ContainsFunc(members, func(m member) bool { return len(firstMembers(head, m.start)) > 0 }):
 		return []Dialect{columns}
+	case len(keys) == 0:
+		return []Dialect{one}
 	case slices.ContainsFunc(keys, expect.hasKey), isNumeral([]byte(first.name)) && !isNumeral([]byte(keys[0].name)):
 		return []Dialect{rows}
 	case isNumeral([]byte(keys[0].name)) && !isNumeral([]byte(first.name)):

@@ -97,6 +97,10 @@ func (s *Settings) advise(text *Text, v *Verdict) {
 		if s.Stated == nil {
 			stated.Stated, stated.flags = puzzle, []string{"-p", puzzle.Name}
 			hasBoards := func(t *trial) bool { return t.reading.Puzzle == puzzle && t.boards > 0 }
+			// Some value of a table of something else is always a weak board. A whole column of them is worth a warning.
+			if v.IsOther && !text.Named {
+				hasBoards = func(t *trial) bool { return t.reading.Puzzle == puzzle && t.boards > 1 && t.boards == t.records }
+			}
 			if slices.ContainsFunc(v.trials, hasBoards) && v.offer(stated, text) {
 				continue
 			}

@@ -72,13 +72,18 @@ func (s *Settings) tablesOf(text *Text) (tables []*sampledTable) {
 			addBinary(text.Array.Table(schema.Board, shape))
 		}
 	default:
-		for _, d := range tabular.Dialects(text.Head, text.Final, s.expect()) {
+		expect := s.expect()
+		dialects := tabular.Dialects(text.Head, text.Final, expect)
+		for _, d := range dialects {
 			text.isPartial = text.isPartial || d.Partial
 			text.isTable = text.isTable || d.Declared
 			if d.Syntax != tabular.JSONColumns {
 				tables = append(tables, &sampledTable{dialect: &d, text: text, names: d.Names, width: d.Width, unseen: d.Unseen, isDeclared: d.Declared})
 			} else if !d.Partial {
-				addBinary(d.Table(text.Head))
+				// Most objects of objects are no columns at all. Only one that must be, or that has the board's, is damaged.
+				if table, err := d.Table(text.Head); err == nil || len(dialects) == 1 || tabular.Find(d.Names, expect.Names[0]) >= 0 {
+					addBinary(table, err)
+				}
 			}
 		}
 	}
