@@ -122,3 +122,28 @@ func TestFoldersAreWalkedInNameOrderAndSideFilesAreSkipped(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestWordsArePassedOverAndBoardsAreNot(t *testing.T) {
+	const (
+		omok, omokRow = "1 0 0 0 2\n0 1 0 0 0\n0 0 1 0 0\n0 0 0 1 0\n0 0 0 0 1\n", " omok 1000201000001000001000001"
+		a, b          = "XXXOO....", "XOXOXOXOX"
+	)
+	cases := []fileCase{
+		{name: "settings", text: strings.Repeat("lr: 0.001\n", 150) + omok, want: "1:151" + omokRow},
+		{name: "a log with commas", text: strings.Repeat("INFO, starting\n", 50) + omok, want: "1:51" + omokRow},
+		{name: "a log with calls", text: strings.Repeat("[12:00:01] main(): init\n", 5) + omok, want: "1:6" + omokRow},
+		{name: "last digits as coordinates", text: "7 8 9 0 1\n" + omok, want: "1:2" + omokRow},
+		{name: "short titles", text: "No. 1\n" + a + "\nP1 vs P2\n" + b + "\n", want: "1:2 tictactoe " + a + "|2:4 tictactoe " + b},
+		{name: "an empty board after full ones", text: b + "\n---------\n", want: "1:1 tictactoe " + b + "|2:2 tictactoe ........."},
+		{name: "a label before each board", text: "Board 1: " + a + "\nBoard 2: " + b + "\n", want: "0:1 bad_row"},
+		{name: "a turn on each line", text: "h8 a1\ni8 a3\nj8 a5\nk8 a7\nl8\n", want: "0:1 no_boards"},
+		{name: "Go on a small board", text: "(;GM[1]SZ[11]KM[6.5];B[cc];W[gg])", want: "0:1 other_game"},
+	}
+	for line, code := range map[string]string{
+		"XOXOXOXO invalid": "bad_cell", "ХХХОО....": "bad_cell", "XEEEOEEEE": "bad_cell", "none black white none none black white none none": "bad_cell",
+		"Board 3 (XXXOO....)": "bad_row", "Board 5: **XXXOO....**": "bad_row", "Board 3: XXX/OO./...": "bad_row", "XXXOO.... valid": "bad_row",
+	} {
+		cases = append(cases, fileCase{name: line, text: a + "\n" + line + "\n" + b + "\n", want: "1:1 tictactoe " + a + "|2:2 " + code + "|3:3 tictactoe " + b})
+	}
+	checkFiles(t, cases)
+}

@@ -23,6 +23,7 @@ func withWrongChecksum(t *testing.T, text string) string {
 func TestRowsCountOnceTheirSourceHasEndedSoundly(t *testing.T) {
 	const board = "1 0 0 0 2\n0 1 0 0 0\n0 0 1 0 0\n0 0 0 1 0\n0 0 0 0 1\n"
 	const few, many = 100, 100_000 // within one chunk, and in several
+	member := packtest.Member{Name: "a", Content: []byte(board)}
 	lostRow := func(boards int) string { return board + board[10:] + strings.Repeat(board, boards-2) }
 	for _, c := range []struct {
 		name, content string
@@ -32,6 +33,7 @@ func TestRowsCountOnceTheirSourceHasEndedSoundly(t *testing.T) {
 		{"a lost row", lostRow(few), false, few - 1},
 		{"a lost row in a long file", lostRow(many), true, many - 1},
 		{"a wrong checksum", withWrongChecksum(t, strings.Repeat(board, few)), false, few},
+		{"a wrong checksum of an archive", withWrongChecksum(t, string(packtest.Tar(t, member, member))), false, 2},
 		{"a wrong checksum of a long file", withWrongChecksum(t, strings.Repeat(board, many)), true, many},
 	} {
 		dir := t.TempDir()

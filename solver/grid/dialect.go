@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
@@ -65,6 +66,8 @@ type sample struct {
 	adjacent, blanks, rules int
 	// hasWords tells that other lines came between, and isFull that the sample ends before the head does.
 	hasWords, isFull bool
+	// hidesBoard tells that one of those lines has a board of a fixed length among its words.
+	hidesBoard bool
 }
 
 // sample reads the head under the dialect as it is so far.
@@ -79,7 +82,7 @@ func (d *dialect) sample(head []byte) (s sample) {
 			seen++
 		}
 		switch {
-		case l.kind == number, l.kind == cells && !hasWord(l.text), l.isRowLike():
+		case l.kind == number, l.kind == cells && !d.hasWord(l.text), l.isRowLike():
 			if len(s.lines) > 0 && between != nil {
 				*between++
 			}
@@ -88,6 +91,7 @@ func (d *dialect) sample(head []byte) (s sample) {
 		case l.kind != blank:
 			between = nil
 			s.hasWords = true
+			s.hidesBoard = s.hidesBoard || d.Fold > 0 && l.kind == cells && d.holdsBoard(l.text)
 		case between != nil && len(bytes.Trim(l.text, " \t,;")) > 0:
 			between = &s.rules
 		case between == &s.adjacent:
@@ -135,7 +139,7 @@ func (s *sample) width() (commonest int) {
 // puzzle of sized squares also the same without size lines, if the head has none.
 func (f *Format) Dialects(src solver.Source) []solver.Dialect {
 	d, s := f.settle(src)
-	isOtherText := s.hasWords && !slices.ContainsFunc(s.lines, func(l line) bool { return l.isRowLike() })
+	isOtherText := s.hasWords && !s.hidesBoard && !slices.ContainsFunc(s.lines, func(l line) bool { return l.isRowLike() })
 	if isOtherText && (src.Whole || s.isFull) {
 		return nil
 	}
@@ -164,9 +168,12 @@ func (f *Format) settle(src solver.Source) (*dialect, sample) {
 		d.leftLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[0] })
 		d.rightLabels = d.hasLabels(&s, func(words [][]byte) []byte { return words[len(words)-1] })
 	}
-	if slices.ContainsFunc(s.rows, func(l line) bool {
+	hasDashes := func(l line) bool {
 		return l.isSound() && bytes.ContainsAny(l.text, "-_+┼") && !bytes.ContainsAny(l.text, "0123456789")
-	}) {
+	}
+	// Full boards do not tell how an empty cell is written, so there a line as long as theirs is a board too.
+	hasEmpty := func(l line) bool { return bytes.ContainsAny(l.text, ".bB0") }
+	if slices.ContainsFunc(s.rows, hasDashes) || f.Fold > 0 && s.width() == f.MaxSide && !slices.ContainsFunc(s.rows, hasEmpty) {
 		d.dashes, d.spaced = s.width(), d.isSpaced(&s)
 	}
 	if d.leftLabels || d.rightLabels || d.dashes > 0 {
@@ -333,7 +340,7 @@ func (f *Format) Hints(src solver.Source) []solver.Hint {
 	if words := f.likelyWords(src.Head); len(words) > 0 {
 		hints = append(hints, solver.Hint{Cells: words})
 	}
-	if !f.hasAnyLength() && s.most((*line).isRowLike) {
+	if !f.hasAnyLength() && s.most(func(l *line) bool { return l.isRowLike() && bytes.ContainsFunc(l.text, unicode.IsLetter) }) {
 		hints = append(hints, solver.Hint{Cells: map[string]string{" ": string(f.Empty)}})
 	}
 	return hints

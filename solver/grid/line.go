@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/lines"
 )
@@ -97,10 +96,15 @@ func (r *reader) cutLine(at int) line {
 // withoutBrackets returns what stands within the brackets of a row as numpy or PyTorch prints it, and any other text as it is.
 func withoutBrackets(text []byte) []byte {
 	inner, isArray := cutBracket(text)
-	if end := bytes.LastIndexByte(inner, ']'); isArray && end >= 0 {
-		return inner[:end]
+	end := bytes.LastIndexByte(inner, ']')
+	if !isArray || end < 0 {
+		return text
 	}
-	return text
+	// The array's type may follow after a comma. Other words make it a line of a log, as in "[12:00:01] start".
+	if after := bytes.TrimSpace(inner[end+1:]); len(after) > 0 && after[0] != ',' && bytes.ContainsFunc(after, unicode.IsLetter) {
+		return text
+	}
+	return inner[:end]
 }
 
 // cutBracket returns what follows the opening bracket of an array's row.
@@ -181,11 +185,12 @@ func labelOf(word []byte) int {
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
-// stepOf returns 1 or -1 if two labels are neighbours, and otherwise 0. Go programs leave out the letter i.
+// stepOf returns 1 or -1 if two labels are neighbours, and otherwise 0. Go programs leave out the letter i,
+// and narrow columns have only a number's last digit.
 func stepOf(from, to int) int {
 	h, j := labelOf([]byte{'h'}), labelOf([]byte{'j'})
 	switch {
-	case to == from+1, from == h && to == j:
+	case to == from+1, from == h && to == j, from == 9 && to == 0:
 		return 1
 	case to == from-1, from == j && to == h:
 		return -1
@@ -279,71 +284,4 @@ func (d *dialect) isCoordinates(text []byte) bool {
 		}
 		text, last = rest, label
 	}
-}
-
-// isTitle reports whether a line at an offset is words that can be passed over. Source code is not,
-// so that it counts against the boards that it seems to hold. Nor is a line with a board in it.
-func (d *dialect) isTitle(text []byte, offset int64) bool {
-	text = bytes.TrimSpace(text)
-	if !hasWord(text) || isCode(text) || d.holdsBoard(text) {
-		return false
-	}
-	// Among boards, a word on its own is more likely a missing value or an answer.
-	isLoneWord := !bytes.ContainsFunc(bytes.Trim(text, `",;`), func(c rune) bool { return c >= utf8.RuneSelf || !isLetter(byte(c)) })
-	return !isLoneWord || offset < d.firstRecord
-}
-
-// hasWord reports whether text has three different letters in a row, which no board of two players has,
-// or a letter beyond ASCII.
-func hasWord(text []byte) bool {
-	var first, second rune
-	isError := false // the word is a spreadsheet's, such as #VALUE!
-	for _, c := range string(text) {
-		switch {
-		case !unicode.IsLetter(c):
-			first, second, isError = 0, 0, c == '#'
-		case isError && unicode.IsUpper(c):
-		case c >= utf8.RuneSelf:
-			return true
-		case first == 0 || first == c|0x20:
-			first = c | 0x20
-		case second == 0 || second == c|0x20:
-			second = c | 0x20
-		default:
-			return true
-		}
-	}
-	return false
-}
-
-// isCode reports whether a line has a call or an index, as in "f(" and "a[", or ends by opening a bracket.
-func isCode(text []byte) bool {
-	for i, c := range text {
-		if (c == '(' || c == '[' || c == '{') && (i == len(text)-1 || i > 0 && isLetter(text[i-1])) {
-			return true
-		}
-	}
-	return false
-}
-
-// holdsBoard reports whether a line has as many cells in a row as a board of one line, as in "Board 1: XXXOO....".
-func (d *dialect) holdsBoard(text []byte) bool {
-	fewest := max(d.MinSide, 2)
-	if d.Shape != Line {
-		fewest = max(d.MinSide*d.MinSide, 5*5)
-	}
-	var scratch [64]byte
-	for run := 0; run < fewest; {
-		word, _, rest := d.cutWord(text)
-		if len(word) == 0 {
-			return false
-		}
-		at := bytes.LastIndexAny(word, ":=") + 1
-		_, r := d.readRow(scratch[:0], word[at:], anySpelling)
-		if run += r.width; r.bad > 0 {
-			run = 0
-		}
-		text = rest
-	}
-	return true
 }

@@ -172,10 +172,14 @@ func (r *reader) isCount(l *line) bool {
 func (r *reader) lineBoard(l *line) solver.Item {
 	r.rows = append(r.rows, *l)
 	item := r.board(l.width)
-	if item.Kind == solver.Whole || l.isRowLike() {
-		return item
-	}
-	if l.kind == number || hasWord(l.text) && !r.holdsBoard(l.text) {
+	switch hasWord := item.Kind != solver.Whole && r.hasWord(l.text); {
+	case hasWord && l.spaced && r.holdsBoard(l.text):
+		item.Fault = solver.Faultf(solver.BadRow, "the line %s, which has other words beside a board; expected a board alone", quote(l))
+		if !r.hasAnyLength() {
+			item.Evidence = solver.Strong
+		}
+	case l.isRowLike():
+	case l.kind == number, hasWord && !r.holdsBoard(l.text) && !isRepetitive(l.text):
 		return stray(l)
 	}
 	return item

@@ -216,7 +216,10 @@ func (v *Verdict) offer(p proposal, text *Text) bool {
 		verdict = p.decideTables(text, nil)
 	}
 	if !p.isOfTable || verdict.Reading != nil && !text.isTable {
-		verdict = p.decide(text, 0)
+		// Flags can change which line is a header, so the tables are listed anew.
+		fresh := *text
+		fresh.isListed = fresh.isListed && !p.isOfTable
+		verdict = p.decide(&fresh, 0)
 	}
 	if verdict.Reading == nil {
 		return false

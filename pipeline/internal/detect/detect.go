@@ -6,8 +6,9 @@
 //  2. Any other reading is tried with the reader that would read the whole file (trial.go). It fits
 //     if at least half of the head's records are boards. Unless the user has named the puzzle, one of
 //     them must also be evidence, since almost any few digits are a board of some puzzle.
-//  3. Exactly one reading must fit. Readings that give the same boards are one, and the judge's own
-//     text wins over the others.
+//  3. Exactly one reading must fit. Readings that give the same boards are one. A reading whose count
+//     lines are wrong gives way to the others, and the judge's own text wins, unless the text sets each
+//     board of another reading apart.
 //
 // A table's readings (table.go) go by the same rules. A header of words, or keys, declare that a text is a table.
 // Without them it is listed both as text and as a table.
@@ -20,6 +21,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/solver"
@@ -211,7 +213,13 @@ func (s *Settings) decideTables(text *Text, asText []*trial) Verdict {
 	}
 	asTable, isNamed := s.tableTrials(text.tables)
 	if text.isTable {
-		return s.decideTable(text, asTable, isNamed)
+		verdict := s.decideTable(text, asTable, isNamed)
+		if verdict.IsOther && !isNamed {
+			if below := s.belowTable(text, asText); len(below) > 0 {
+				return s.choose(below)
+			}
+		}
+		return verdict
 	}
 	for _, t := range asText {
 		t.read(text)
@@ -232,6 +240,22 @@ func (s *Settings) decideTables(text *Text, asText []*trial) Verdict {
 		return Verdict{}
 	}
 	return verdict
+}
+
+// belowTable returns the readings of a text that starts like CSV of something else, as a log may, and goes on with boards.
+// They are no rows of that table, since they lack its delimiter.
+func (s *Settings) belowTable(text *Text, asText []*trial) []*trial {
+	if len(text.tables) == 0 || text.tables[0].dialect == nil || text.tables[0].dialect.Syntax != tabular.CSV {
+		return nil
+	}
+	return matching(asText, func(t *trial) bool {
+		if t.read(text); !t.hasSureBoard() {
+			return false
+		}
+		first := text.Head[t.reading.Starts[0].Offset:]
+		length, _, _ := lines.Cut(first)
+		return bytes.IndexByte(first[:length], text.tables[0].dialect.Comma) < 0
+	})
 }
 
 func declared(r *Reading, text *Text) Verdict {
@@ -267,7 +291,8 @@ func (s *Settings) choose(trials []*trial) Verdict {
 	}
 	// A wrong count may as well be the size line of another puzzle's damaged board.
 	if rivals := matching(trials, (*trial).isDamaged); len(rivals) > 0 && taken.wrongCounts > 0 && s.Stated == nil && rivals[0].firstDamage.Kind == solver.Damaged {
-		return Verdict{Fault: ambiguity(taken, rivals[0])}
+		return Verdict{Fault: solver.Faultf(Ambiguous, "text that is %s after a wrong count, or else a damaged board of %s; expected one reading",
+			taken.reading.Puzzle.Name, rivals[0].reading.Puzzle.Name)}
 	}
 	return s.take(taken)
 }

@@ -83,7 +83,7 @@ func (t *trial) read(text *Text) {
 	last := solver.Item{Open: true}
 	for at < int64(len(text.Head)) {
 		item := reader.Next(text.Head[at:], at, true)
-		if item.Kind == solver.NeedMore || item.Size == 0 && !last.Continues {
+		if item.Size == 0 && !last.Continues {
 			break
 		}
 		if isCut := !text.Final && at+int64(item.Size) == int64(len(text.Head)); isCut && item.Fault != nil {

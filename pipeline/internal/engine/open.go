@@ -79,6 +79,10 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	s.layers = s.content.Layers
 	s.charset = s.content.Charset
 	switch {
+	case e.spoilsRows(s.content.Unsound):
+		s.err = s.content.Unsound
+		s.closeFile()
+		return
 	case s.content.Members != nil:
 		s.members = s.content.Members
 		return

@@ -24,6 +24,8 @@ type Content struct {
 	Size    int64 // of At
 	Stream  io.Reader
 	Members iter.Seq2[File, error] // nothing follows an error
+	// Unsound, if not nil, is the damage that will put all Members in doubt. It is known only of a small archive.
+	Unsound error
 	// IsParquet and IsArray tell that At is no text, but a table in Parquet or a NumPy array.
 	IsParquet, IsArray bool
 	// Skip, if not empty, says what a file is that is not read, though nothing is wrong with it.
@@ -113,6 +115,7 @@ func (c *Content) unwrap(ctx context.Context, f File) error {
 			}
 			return c.openZip(f, start)
 		case tarFile:
+			c.checkIfSmall()
 			c.Members = tarMembers(f, c.Reader())
 			return nil
 		default:
@@ -123,6 +126,22 @@ func (c *Content) unwrap(ctx context.Context, f File) error {
 			return err
 		}
 	}
+}
+
+// checkIfSmall reads ahead in a compressed archive, since its checksum comes only after its members have given their rows.
+func (c *Content) checkIfSmall() {
+	const small = 1 << 20
+	if len(c.Layers) < 2 {
+		return
+	}
+	start, err := io.ReadAll(io.LimitReader(c.Stream, small))
+	if err != nil {
+		c.Stream = Failing{err}
+		if !IsFatal(err) && !IsCutOff(err) {
+			c.Unsound = err
+		}
+	}
+	c.Stream = io.MultiReader(bytes.NewReader(start), c.Stream)
 }
 
 // peek returns the first bytes, and leaves them to be read.

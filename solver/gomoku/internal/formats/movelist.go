@@ -516,7 +516,9 @@ func (r *reader) rateList(l *moveList) {
 	}
 	spread := min(bits.OnesCount32(columns), bits.OnesCount32(rows))
 	centre := rules.Point{Row: int8(l.size / 2), Col: int8(l.size / 2)}
-	opensAtCentre := points > 1 && steps.At(0).Point == centre && (l.blanks || bits.OnesCount32(columns) > 1)
+	// Among other lines, two moves may be the first turn of a game that has a line for each.
+	isGame := points >= fewMoves || points > 1 && bytes.IndexByte(bytes.TrimSpace(r.head), '\n') < 0
+	opensAtCentre := isGame && steps.At(0).Point == centre && (l.blanks || bits.OnesCount32(columns) > 1)
 	isInCorner := columns&^hexColumns == 0 || (columns|rows)&^chessSquares == 0
 	isPlayedOut := r.fault == nil && r.verdict().Steps == steps.Len() && r.verdict().Ending != rules.ByIllegalMove
 	isPlain := l.blanks && !l.punctuated && isPlayedOut || l.recorded != rules.NoResult

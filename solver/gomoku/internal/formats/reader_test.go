@@ -179,7 +179,7 @@ func TestWhatIsAskedAboutHasHintsThatWork(t *testing.T) {
 		{overline + " 0-1", "nothing", "rule=standard rule=caro rule=renju"},
 		{wonNoI + "\nh8 j9\n", "needs_option", "letters=skip-i letters=all"},
 		{strings.Repeat("h8 j9 h7 j7\n", 3), "needs_option", "letters=skip-i letters=all"},
-		{wonNoI + "\nh8 i9\n", "move lists", ""},
+		{wonNoI + "\nh8 i9 g7\n", "move lists", ""},
 		{"(;GM[1]SZ[19];B[pd];W[dp])", "other_game", "rule=freestyle rule=standard rule=caro rule=renju"},
 		{"[White \"0#A\"]\n[Black \"1#B\"]\n[Result \"1-0\"]\n\n1. d4 d5 1-0\n", "no_boards", ""},
 		{"[Event \"Caro-Kann\"]\n\n1. e4 c6 2. Nf3 d5 1-0\n", "no_boards", ""},

@@ -376,13 +376,13 @@ func (r *reader) takeValue(info *sgfInfo, name property, raw []byte) {
 // sgfRule returns the rule that RU names, by Gomocup's number or by a word.
 func sgfRule(value []byte) rules.Rule {
 	switch string(value) {
-	case "0", "freestyle":
+	case "0":
 		return rules.Freestyle
-	case "1", "standard":
+	case "1":
 		return rules.Standard
-	case "4", "renju":
+	case "4":
 		return rules.Renju
-	case "9", "caro":
+	case "9":
 		return rules.Caro
 	}
 	return ruleIn(value)
@@ -499,7 +499,7 @@ func (r *reader) isOtherGame(info *sgfInfo) bool {
 		return true
 	}
 	saysGo := len(info.kind) > 0 || bytes.ContainsAny(info.komi, "123456789")
-	hasGoSize := g.Size == 9 || g.Size == 13 || g.Size == 19 || g.Size == 0 && saysGo
+	hasGoSize := g.Size == 9 || g.Size == 13 || g.Size == 19 || saysGo && g.Size != 15 && g.Size != 20
 	return hasGoSize && (r.fault != nil || !r.endsInFive())
 }
 
