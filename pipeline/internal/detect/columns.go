@@ -75,10 +75,13 @@ func (s *Settings) boardsOf(t *sampledTable, p *solver.Puzzle) (boards [][]place
 	if t.isMereText() || format == nil && t.names == nil && t.dialect.Comma == ' ' {
 		return nil
 	}
-	for _, at := range t.valuePlaces(false) {
-		if slices.ContainsFunc(rows.Columns[at.column], func(v tabular.Value) bool { return mayBeBoard(v.At(at.path)) }) {
-			boards = append(boards, []place{at})
-		}
+	if t.likely == nil {
+		t.likely = slices.DeleteFunc(t.valuePlaces(false), func(at place) bool {
+			return !slices.ContainsFunc(rows.Columns[at.column], func(v tabular.Value) bool { return mayBeBoard(v.At(at.path)) })
+		})
+	}
+	for _, at := range t.likely {
+		boards = append(boards, []place{at})
 	}
 	if format == nil || !isAlwaysSquare(format) {
 		return boards

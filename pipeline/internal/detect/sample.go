@@ -42,6 +42,7 @@ type sampledTable struct {
 	isDeclared bool
 
 	stems    []string
+	likely   []place         // of boardsOf, which are the same for all puzzles
 	whole    *sample         // of all
 	byColumn map[int]*sample // of around
 }
