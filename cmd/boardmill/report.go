@@ -22,9 +22,10 @@ func reportCommand() *cobra.Command {
 	var quiet bool
 	cmd := &cobra.Command{
 		Use:   "report FOLDER|FILE -o PAGE.html",
-		Short: "Make one HTML page about a result or a data set",
+		Short: "Make one HTML page about a result, a data set or scores",
 		Long: `Make a self-contained HTML page about what 'solve -o' or 'dataset' wrote:
-counts, distributions, example boards, and rejects by cause.`,
+counts, distributions, example boards, and rejects by cause. For what 'score -o' wrote,
+it draws each model's accuracy by level.`,
 		Example: "  boardmill solve corpus/ -o out\n  boardmill report out -o report.html",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -65,8 +66,6 @@ func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
 	if err := store.Write(cmd.Context(), output, r.Write); err != nil {
 		return err
 	}
-	boards, rejects := r.Counts()
-	fmt.Fprintf(stderr, "Reported on %s and %s\n  output: %s\n",
-		human.Count(boards, "board"), human.Count(rejects, "reject"), terminal.Printable(output))
+	fmt.Fprintf(stderr, "Reported on %s\n  output: %s\n", r.Contents(), terminal.Printable(output))
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,22 +30,25 @@ type scoreFlags struct {
 
 func scoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "score REPLIES",
-		Short: "Grade a model's replies to the questions of a data set",
+		Use:   "score REPLIES...",
+		Short: "Grade and compare models' replies to the questions of a data set",
 		Long: `Find the final answer in each of a model's replies, and compare it with the right one by meaning.
 
 REPLIES is a table, or - for standard input. With --dataset it has the columns id and reply,
-and otherwise puzzle, answer and reply. With - and --format jsonl, each line of JSON is
-answered at once, so that a training loop can use the command as its reward function.`,
+and otherwise puzzle, answer and reply. A column model, or else each of several files, gives
+a model's scores, and each two models are compared. With - and --format jsonl, each line of
+JSON is answered at once, so that a training loop can use the command as its reward function.`,
 		Example: `  boardmill score replies.jsonl --dataset puzzles --split test
+  boardmill score small.jsonl large.jsonl --dataset puzzles --column response.body.choices.message.content
   echo '{"puzzle":"coin","answer":"7","reply":"Answer: 7"}' | boardmill score - --format jsonl`,
-		Args:    cobra.ExactArgs(1),
+		Args:    cobra.MinimumNArgs(1),
 		PreRunE: program.CheckStdout,
 	}
 	f := &scoreFlags{}
 	flags := cmd.Flags()
 	flags.StringVar(&f.job.Dataset, "dataset", "", "the `FOLDER` of the data set in which ids are looked up")
 	flags.StringVar(&f.job.Split, "split", "", "use only the split of this `NAME`, and expect a reply to all of it")
+	flags.StringVar(&f.job.Replies, "column", "reply", "the `NAME` of the replies' column, or a path such as message.content")
 	flags.StringVar(&f.format, "format", "text", "print the scores as text or json, or a row for each reply as jsonl")
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each reply to this `TABLE`: .parquet, .csv or .jsonl")
 	flags.BoolVar(&f.force, "force", false, "let -o replace a file that is no result")
@@ -119,7 +121,7 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 			if err := run(rows); err != nil || content == table.Nothing {
 				return err
 			}
-			if !slices.ContainsFunc(summary.Scores, func(s score.Score) bool { return s.Replies > 0 }) {
+			if len(summary.Scores) == 0 {
 				return fmt.Errorf("no reply could be graded; expected at least one, so %s stays as it was", f.output)
 			}
 			return nil
@@ -130,7 +132,7 @@ func (f *scoreFlags) grade(cmd *cobra.Command) (summary *score.Summary, err erro
 
 // checkOutput returns what the rows would replace. That may be nothing that is read, and without --force only an earlier result.
 func (f *scoreFlags) checkOutput(ctx context.Context) (content table.Content, err error) {
-	if err := program.CheckNotRead(f.output, f.job.Paths[0], f.job.Dataset); err != nil {
+	if err := program.CheckNotRead(f.output, append([]string{f.job.Dataset}, f.job.Paths...)...); err != nil {
 		return content, err
 	}
 	file, err := store.Resolve(ctx, f.output)

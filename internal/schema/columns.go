@@ -55,6 +55,7 @@ const (
 
 // The further columns of a model's replies, and of their scores.
 const (
+	Model     = "model"
 	Reply     = "reply"
 	Extracted = "extracted"
 	Correct   = "correct"

@@ -95,12 +95,16 @@ func (l *Layout) Wrote(file *io.SectionReader) (bool, error) {
 	return format == l.Format && slices.Equal(columns, l.names()), err
 }
 
-// scoreColumns are those of a table of graded replies.
-var scoreColumns = []string{schema.ID, schema.Puzzle, schema.Level, schema.Answer, schema.Extracted, schema.Correct}
+// scoreColumns are those of a table of graded replies. Earlier releases wrote all but the last two.
+var scoreColumns = []string{schema.ID, schema.Puzzle, schema.Level, schema.Answer, schema.Extracted, schema.Correct, schema.Model, schema.Group}
+
+func isScores(columns []string) bool {
+	return slices.Equal(columns, scoreColumns) || slices.Equal(columns, scoreColumns[:len(scoreColumns)-2])
+}
 
 // areResults reports whether the columns are those of rejects, of scores, or of a puzzle's solved boards.
 func areResults(columns []string, puzzles solver.Registry) bool {
-	if slices.Equal(columns, (&Layout{Sourced: true, Columns: RejectColumns}).names()) || slices.Equal(columns, scoreColumns) {
+	if slices.Equal(columns, (&Layout{Sourced: true, Columns: RejectColumns}).names()) || isScores(columns) {
 		return true
 	}
 	// Only a table that was given back whole has columns of the user's before the results.

@@ -111,7 +111,7 @@ func (s *textStream) open(expect Expect) (*Table, error) {
 }
 
 func (s *textStream) table(d *Dialect) *Table {
-	t := &Table{Format: d.String(), Groups: []Group{{Rows: -1}}}
+	t := &Table{Format: d.String(), Untyped: d.Syntax == CSV || d.Syntax == ARFF, Groups: []Group{{Rows: -1}}}
 	for i, name := range d.Names {
 		t.Columns = append(t.Columns, Column{Name: name, Unseen: i >= d.Width-d.Unseen})
 	}

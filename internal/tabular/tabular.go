@@ -107,6 +107,8 @@ type Table struct {
 	// Format tells a person what kind of table it is.
 	Format  string
 	Columns []Column
+	// Untyped tells that the format has nothing but strings, as CSV does.
+	Untyped bool
 	// Labels is the file's metadata. Only Parquet has any.
 	Labels map[string]string
 	// Writer is the program that a Parquet file names as its own.

@@ -15,10 +15,9 @@ import (
 
 // Write writes the page.
 func (r *Report) Write(w io.Writer) error {
-	boards, rejected := r.Counts()
 	p := page.Page{
-		Title: "Report on " + r.path,
-		Lead:  fmt.Sprintf("%s and %s.", human.Count(boards, "solved board"), human.Count(rejected, "reject")),
+		Title: "Report on " + r.shown(r.path),
+		Lead:  r.Contents() + ".",
 	}
 	if r.unfinished {
 		p.Lead += " The run is not complete: these are the parts that it has written so far."
@@ -29,7 +28,10 @@ func (r *Report) Write(w io.Writer) error {
 	for _, s := range r.stats {
 		p.Sections = append(p.Sections, page.Section{Title: s.puzzle.Name, Body: s.html()})
 	}
-	if rejected > 0 {
+	if len(r.scores.Scores) > 0 {
+		p.Sections = append(p.Sections, page.Section{Title: "Scores", Body: scoresHTML(r.scores)})
+	}
+	if r.rejects.rows > 0 {
 		p.Sections = append(p.Sections, page.Section{Title: "Rejects", Body: r.rejects.html()})
 	}
 	return p.Write(w)

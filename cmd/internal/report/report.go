@@ -1,4 +1,4 @@
-// Package report makes one HTML page about a result or a data set.
+// Package report makes one HTML page about a result, a data set or a table of scores.
 //
 // It reads each table once, a batch at a time, into counts of bounded size, and then
 // fetches the few boards that it draws.
@@ -7,8 +7,11 @@ package report
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"github.com/boardmill/boardmill/cmd/internal/score"
+	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -19,6 +22,8 @@ type Report struct {
 	puzzles    solver.Registry
 	stats      []*puzzleStats
 	rejects    rejectStats
+	grades     score.Tally
+	scores     *score.Summary
 	skipped    []string // tables of something else
 	unfinished bool
 }
@@ -43,8 +48,9 @@ func Read(ctx context.Context, path string, puzzles solver.Registry, progress fu
 		done += file.size
 	}
 	if len(r.skipped) == len(files) {
-		return nil, fmt.Errorf("%s: no table of solved boards; expected what 'solve -o' or 'dataset' writes", path)
+		return nil, fmt.Errorf("%s: no table of solved boards; expected what 'solve -o', 'dataset' or 'score -o' writes", path)
 	}
+	r.scores = r.grades.Summary()
 	slices.SortFunc(r.stats, func(a, b *puzzleStats) int {
 		return slices.Index(puzzles, a.puzzle) - slices.Index(puzzles, b.puzzle)
 	})
@@ -56,22 +62,42 @@ func Read(ctx context.Context, path string, puzzles solver.Registry, progress fu
 	return r, nil
 }
 
-// Counts returns the number of boards and of rejects.
-func (r *Report) Counts() (boards, rejected int64) {
+// shown returns a path from the name of the report's input down, since a page is passed on to other people.
+func (r *Report) shown(path string) string {
+	below, _ := filepath.Rel(r.path, path) // every table lies in or beside the input
+	return filepath.ToSlash(filepath.Join(filepath.Base(r.path), below))
+}
+
+// Contents says what the tables hold, as in "3 boards and 0 rejects".
+func (r *Report) Contents() string {
+	var boards, replies int64
 	for _, s := range r.stats {
 		boards += s.rows
 	}
-	return boards, r.rejects.rows
+	for _, model := range r.scores.Overall {
+		replies += model.Replies
+	}
+	var counts []string
+	if replies == 0 || boards+r.rejects.rows > 0 {
+		counts = append(counts, human.Count(boards, "board"), human.Count(r.rejects.rows, "reject"))
+	}
+	if replies > 0 {
+		counts = append(counts, human.Count(replies, "grade")+" of "+human.Count(len(r.scores.Overall), "model"))
+	}
+	return human.List(counts, "and")
 }
 
 func (r *Report) add(ctx context.Context, path string, t *resultTable) error {
 	if t.has(rejectColumns...) {
 		return r.rejects.addTable(ctx, t)
 	}
+	if score.HoldsGrades(&t.Table) {
+		return r.grades.AddGrades(ctx, &t.Table, r.shown(path), r.puzzles)
+	}
 	p := r.puzzleOf(t)
 	if p == nil {
 		if !isEmptyResult(t) {
-			r.skipped = append(r.skipped, path)
+			r.skipped = append(r.skipped, r.shown(path))
 		}
 		return nil
 	}

@@ -2,7 +2,6 @@ package score
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -12,25 +11,46 @@ type parser func(text string) (answer string, ok bool)
 // maxAnswerBytes bounds the text that is parsed. No answer is given in more.
 const maxAnswerBytes = 400
 
-var (
-	// explicitStyles say outright that they hold the answer. The last such passage counts, readable or not.
-	explicitStyles = []style{afterLabel, boxed, tagged}
-	// looseStyles have other uses too. Of their passages the last that is readable counts.
-	looseStyles = []style{afterPhrase, bold, fenced, firstParagraph, lastParagraph, lastLine}
-)
-
-// extract returns a reply's final answer as the judge would write it. It is not ok if there is none, or more than one.
-func extract(reply string, parse parser) (answer string, ok bool) {
+// extract returns a reply's final answer as the judge would write it, or "" if it is unreadable.
+//
+// The answer is what the last mark holds, unless the words before that hedge it or those after it correct it.
+// A reply without a mark must be the answer and nothing else. In doubt a reply is unreadable, since a
+// model that is trained on these grades would learn whatever wrong reply is rewarded.
+func extract(reply string, parse parser) string {
 	reply = strings.TrimSpace(withoutControlTokens(withoutThinking(strings.ToLower(reply))))
-	for _, p := range candidates(reply) {
-		if p.isHedged(reply) {
-			return "", false
-		}
-		if answer, ok := p.read(reply, parse); ok {
-			return answer, true
-		}
+	start, end := lastMark(reply)
+	if start < 0 {
+		return parse.short(reply)
 	}
-	return "", false
+	before, mark, after := sentenceBefore(reply, start), reply[start:end], reply[end:]
+	var answer, rest string
+	switch {
+	case hedge.MatchString(before), mark == boxMark && formula.MatchString(reply[max(0, start-maxAnswerBytes):start]):
+		return ""
+	case mark == boxMark:
+		answer, rest = inBraces(after, parse)
+	case mark == tagMark:
+		// The closing tag may be absent, since servers drop the text that they stop at.
+		answer, rest, _ = strings.Cut(after, "</answer>")
+		answer = parse.short(answer)
+	case strings.HasSuffix(mark, "is") || labelLead.MatchString(before):
+		answer, rest = leadingAnswer(after, parse)
+	}
+	if answer == "" || corrects(rest, answer, parse) {
+		return ""
+	}
+	return answer
+}
+
+// short returns the answer that all of a text means, or "".
+func (parse parser) short(text string) string {
+	if len(text) > maxAnswerBytes {
+		return ""
+	}
+	if answer, ok := parse(text); ok {
+		return answer
+	}
+	return ""
 }
 
 // thinkingMarks holds what opens and closes thinking in the chat formats of common models.
@@ -60,74 +80,121 @@ func withoutControlTokens(reply string) string {
 	return controlToken.ReplaceAllLiteralString(reply, "\n")
 }
 
-// candidates returns the passages that may hold the final answer, in the order in which they are tried.
-func candidates(reply string) []passage {
-	explicit := find(reply, explicitStyles)
-	if len(explicit) == 0 {
-		return find(reply, looseStyles)
-	}
-	// A model that corrects itself often does so in a sentence.
-	last := explicit[0]
-	correction, found := afterPhrase(reply)
-	if found && correction.start >= last.end && !condition.MatchString(reply[last.end:correction.start]) {
-		return []passage{correction, last}
-	}
-	return []passage{last}
-}
+const boxMark, tagMark = `\boxed{`, "<answer>"
 
-// find returns each style's passage, the last first.
-func find(reply string, styles []style) (passages []passage) {
-	for _, lastOf := range styles {
-		if p, found := lastOf(reply); found {
-			passages = append(passages, p)
+// answerMark matches the two marks that start with the word: "answer:" and "answer is".
+var answerMark = regexp.MustCompile(`answer([*_"}]*( is)?[*_ ]*[:：]|[*_]* is\b)`)
+
+// phraseLead matches the end of a text that makes "answer is" the mark "the answer is".
+var phraseLead = regexp.MustCompile(`\b(the|my|final)[ *_]+((final|correct)[ *_]+)?$`)
+
+// lastMark returns where the last mark of an answer lies, or a start of -1.
+func lastMark(reply string) (start, end int) {
+	start = -1
+	for _, mark := range []string{boxMark, tagMark} {
+		if at := strings.LastIndex(reply, mark); at > start {
+			start, end = at, at+len(mark)
 		}
 	}
-	slices.SortStableFunc(passages, func(a, b passage) int { return b.from - a.from })
-	return passages
-}
-
-// read returns the answer that a passage gives.
-func (p passage) read(reply string, parse parser) (answer string, ok bool) {
-	text := reply[p.from:p.to]
-	switch p.kind {
-	case nested:
-		return extract(text, parse)
-	case open:
-		if answer, ok := parseWithReason(text, parse); ok {
-			return answer, true
+	for _, at := range answerMark.FindAllStringIndex(reply, -1) {
+		isLabel := !strings.HasSuffix(reply[:at[1]], "is")
+		if at[0] > start && (isLabel || phraseLead.MatchString(sentenceBefore(reply, at[0]))) {
+			start, end = at[0], at[1]
 		}
-		return parseWithReason(reply[p.from:restOfLine(reply, p.to).to], parse)
-	default:
-		answer, ok = parseShort(text, parse)
-		return answer, ok && (p.kind != stressed || !namesOtherAnswer(reply[p.end:], answer, parse))
 	}
+	return start, end
 }
 
-// leadingSum matches the sum in "4 + 3 = 7".
-var leadingSum = regexp.MustCompile(`^[\s*$]*\d+( ?\+ ?\d+)+ ?=`)
-
-func parseShort(text string, parse parser) (answer string, ok bool) {
-	if len(text) > maxAnswerBytes {
-		return "", false
-	}
-	return parse(text[len(leadingSum.FindString(text)):])
+// sentenceBefore returns the part of a sentence, on one line, that ends at an index. Of a long one it returns the end.
+func sentenceBefore(reply string, end int) string {
+	text := reply[max(0, end-maxAnswerBytes):end]
+	return text[strings.LastIndexAny(text, ".!?\n")+1:]
 }
 
-// reasonStart matches where an answer's own words end and its reason begins.
-var reasonStart = regexp.MustCompile(`[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by)\s|,\s(the\s|")`)
+// anyOf matches any of the patterns.
+func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|") + ")" }
 
-// parseWithReason reads an answer that a reason may follow. What casts doubt on it, or is just another answer, is no reason.
-func parseWithReason(text string, parse parser) (answer string, ok bool) {
-	if answer, ok := parseShort(text, parse); ok {
-		return answer, true
+var (
+	// labelLead matches what may stand before "answer:". Any other word may make it another answer, as "wrong" does.
+	labelLead = regexp.MustCompile(`(^|[,:;{>\d])(\PL|\b(so|thus|therefore|hence|and|here|is|s|the|my|final|correct)\b)*$`)
+	// hedge matches the start of a sentence that supposes or denies the answer after it, or offers another.
+	hedge = regexp.MustCompile(anyOf(
+		`\b(if|unless|suppose|wrong|incorrect)\b`,
+		`(\b(not|cannot|never|false|doubt|or|either|maybe|perhaps|might|than|least)|n['’]t)\b([^\pL,:;]+\pL+){0,3}[^\pL,:;]*$`,
+	))
+	// formula matches the end of a text that makes the box after it a part of something else: a sign, a sum or a list of boxes.
+	formula = regexp.MustCompile(`([/+−-]|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
+)
+
+// inBraces reads a text up to the brace that closes it. A reply that ends before that was cut off, perhaps within a number.
+func inBraces(text string, parse parser) (answer, rest string) {
+	depth := 1
+	for at, c := range text {
+		switch c {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth == 0 {
+			return parse.short(text[:at]), text[at+1:]
+		}
 	}
-	text = text[:min(len(text), maxAnswerBytes)]
-	at := reasonStart.FindStringIndex(text)
-	if at == nil {
-		return "", false
+	return "", ""
+}
+
+// answerEnd matches where an answer's own words may end: with a line or a sentence, or where a reason starts.
+var answerEnd = regexp.MustCompile(`\n|</|[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by)\s|,\s(the\s|")`)
+
+// leadingAnswer reads the shortest start of a text that is an answer.
+func leadingAnswer(text string, parse parser) (answer, rest string) {
+	for _, at := range answerEnd.FindAllStringIndex(text[:min(len(text), maxAnswerBytes)], -1) {
+		if answer := parse.short(text[:at[0]]); answer != "" {
+			return answer, text[at[0]:]
+		}
 	}
-	answer, ok = parseShort(text[:at[0]], parse)
-	reason := text[at[0]:]
-	other, isAnswer := parse(strings.TrimLeft(reason, " -–—"))
-	return answer, ok && !hedgeAfter.MatchString(reason) && (!isAnswer || other == answer)
+	return parse.short(text), ""
+}
+
+var (
+	// retraction matches a text that takes back or changes the answer before it, whether or not it gives another.
+	retraction = regexp.MustCompile(anyOf(
+		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|loses\b|[/+?])`,
+		`\b(correction|actually|wait|oops|sorry|mistake|wrong|incorrect|maybe|perhaps|possibly|unsure|(could|might|should) be|i meant?)\b`,
+		`(\bnot|n['’]t) (right|correct|sure)\b|\b(scratch|ignore|disregard) (that|this)\b|\bno[,!]|~~|</del>`,
+	))
+	// reason matches words that may name an answer without giving it: a clause of reason, all of an explanation, and "no" before a noun.
+	reason = regexp.MustCompile(`\b(because|since)\b[^.;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
+	// sentence goes on into a line that starts with a number, as omok's answer has two.
+	sentence = regexp.MustCompile(`([^.;!?\n]|\n\d)+`)
+	word     = regexp.MustCompile(`[-−]?\d+(,\d{3})*|\pL+|∞`)
+)
+
+// corrects reports whether the text after an answer takes it back, denies it, or names another outside a reason.
+func corrects(text, answer string, parse parser) bool {
+	if retraction.MatchString(text) {
+		return true
+	}
+	for _, s := range sentence.FindAllString(reason.ReplaceAllLiteralString(text, "."), -1) {
+		denied := false
+		for words := word.FindAllString(s, -1); len(words) > 0; {
+			named, length := longestAnswer(words, parse)
+			if named != "" && (named == answer) == denied {
+				return true
+			}
+			denied, words = words[0] == "not" && named == "", words[length:]
+		}
+	}
+	return false
+}
+
+// longestAnswer returns the answer that the most words at the start give, and their number; or "" and 1.
+func longestAnswer(words []string, parse parser) (answer string, length int) {
+	const mostWords = 7 // as in "black wins at row 3 column 4"
+	for length = min(len(words), mostWords); length > 0; length-- {
+		if answer = parse.short(strings.Join(words[:length], " ")); answer != "" {
+			return answer, length
+		}
+	}
+	return "", 1
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
@@ -17,32 +18,34 @@ import (
 
 // An answerKey holds a data set's answers by id.
 type answerKey struct {
-	name      string // for messages
-	split     string // the only one that is used, or ""
-	indexes   map[questionID]int32
-	questions []question
-	solutions []solution // each once
+	name    string // for messages
+	split   string // the only one that is used, or ""
+	entries map[questionID]entry
+	sizes   map[part]int64 // in questions
 }
 
 type questionID [16]byte
 
-type question struct {
-	solution int32 // an index
-	replied  bool
+// An entry is a question in little memory.
+type entry struct {
+	solution unique.Handle[solution]
+	group    unique.Handle[string]
 }
 
 // A solution is what many questions have in common.
 type solution struct {
-	puzzle, split, answer string
-	level                 int32 // 0 if there is none
+	part
+	answer string
+	level  int32 // 0 if there is none
 }
 
+type part struct{ puzzle, split string }
+
 func readAnswerKey(ctx context.Context, puzzles solver.Registry, folder, split string) (*answerKey, error) {
-	k := &answerKey{name: "the data set " + folder, split: split, indexes: map[questionID]int32{}}
+	k := &answerKey{name: "the data set " + folder, split: split, entries: map[questionID]entry{}, sizes: map[part]int64{}}
 	if _, err := os.Stat(folder); err != nil {
 		return nil, err
 	}
-	known := map[solution]int32{}
 	var splits []string
 	for _, p := range puzzles {
 		entries, _ := os.ReadDir(filepath.Join(folder, p.Name)) // a data set need not have every puzzle
@@ -55,7 +58,7 @@ func readAnswerKey(ctx context.Context, puzzles solver.Registry, folder, split s
 			if split != "" && name != split {
 				continue
 			}
-			add := func(t *tabular.Table) error { return k.addPart(ctx, t, solution{puzzle: p.Name, split: name}, known) }
+			add := func(t *tabular.Table) error { return k.addFile(ctx, t, part{p.Name, name}) }
 			if err := table.Read(filepath.Join(folder, p.Name, entry.Name()), add); err != nil {
 				return nil, err
 			}
@@ -73,14 +76,11 @@ func readAnswerKey(ctx context.Context, puzzles solver.Registry, folder, split s
 	return k, nil
 }
 
-// addPart adds the questions of one file, whose puzzle and split s has.
-func (k *answerKey) addPart(ctx context.Context, t *tabular.Table, s solution, known map[solution]int32) error {
-	columns := []solver.Column{
-		{Name: schema.ID, Type: solver.String}, {Name: schema.Answer, Type: solver.String}, {Name: schema.Level, Type: solver.Int32},
-	}
-	hasLevels := slices.Contains(t.Names(), schema.Level)
-	if !hasLevels {
-		columns = columns[:2]
+func (k *answerKey) addFile(ctx context.Context, t *tabular.Table, of part) error {
+	columns := []solver.Column{{Name: schema.ID, Type: solver.String}, {Name: schema.Answer, Type: solver.String}}
+	isGenerated := slices.Contains(t.Names(), schema.Level)
+	if isGenerated {
+		columns = append(columns, solver.Column{Name: schema.Level, Type: solver.Int32}, solver.Column{Name: schema.Group, Type: solver.String})
 	}
 	return table.Scan(t, columns, "", func(rows *solver.Batch) error {
 		for row := range rows.Len() {
@@ -88,18 +88,12 @@ func (k *answerKey) addPart(ctx context.Context, t *tabular.Table, s solution, k
 			if !ok {
 				return fmt.Errorf("the id %.40q; expected 32 hex digits", rows.Columns[0].Bytes(row))
 			}
-			s.answer = string(rows.Columns[1].Bytes(row))
-			if hasLevels {
-				s.level = rows.Columns[2].Int32s[row]
+			s, group := solution{part: of, answer: string(rows.Columns[1].Bytes(row))}, ""
+			if isGenerated {
+				s.level, group = rows.Columns[2].Int32s[row], string(rows.Columns[3].Bytes(row))
 			}
-			index, isKnown := known[s]
-			if !isKnown {
-				index = int32(len(k.solutions))
-				known[s] = index
-				k.solutions = append(k.solutions, s)
-			}
-			k.indexes[id] = int32(len(k.questions))
-			k.questions = append(k.questions, question{solution: index})
+			k.entries[id] = entry{unique.Make(s), unique.Make(group)}
+			k.sizes[of]++
 		}
 		return ctx.Err()
 	})
@@ -113,33 +107,33 @@ func parseID(text string) (id questionID, ok bool) {
 	return id, err == nil
 }
 
-// find returns the question with that id, or nil.
-func (k *answerKey) find(text string) *question {
+// find returns the question with an id. With an error, it has nothing but that id.
+func (k *answerKey) find(text string) (question, error) {
 	id, ok := parseID(text)
-	index, found := k.indexes[id]
+	e, found := k.entries[id]
 	if !ok || !found {
-		return nil
+		return question{id: text}, fmt.Errorf("the id %.40q; expected one of %s", text, k.name)
 	}
-	return &k.questions[index]
+	s := e.solution.Value()
+	return question{id: strings.ToLower(text), puzzle: s.puzzle, answer: s.answer, level: s.level, group: e.group.Value()}, nil
 }
 
-// missing counts the questions without a reply: in the chosen split, or else in each puzzle's splits that got any reply.
-func (k *answerKey) missing() (count int64) {
-	type part struct{ puzzle, split string }
-	asked := map[part]bool{}
-	unanswered := map[part]int64{}
-	for _, q := range k.questions {
-		s := &k.solutions[q.solution]
-		if q.replied {
-			asked[part{s.puzzle, s.split}] = true
-		} else {
-			unanswered[part{s.puzzle, s.split}]++
+// missing counts for each model the questions without its reply: in the chosen split, or else in each puzzle's splits that got any reply.
+func (k *answerKey) missing(t *Tally) int64 {
+	asked, models := map[part]bool{}, map[string]bool{}
+	var expected, answered int64
+	for q, attempts := range t.held {
+		id, _ := parseID(q.id)
+		asked[k.entries[id].solution.Value().part] = true
+		for _, a := range attempts {
+			models[a.model] = true
+			answered++
 		}
 	}
-	for p, questions := range unanswered {
+	for p, questions := range k.sizes {
 		if asked[p] || k.split != "" {
-			count += questions
+			expected += questions
 		}
 	}
-	return count
+	return expected*int64(max(1, len(models))) - answered
 }

@@ -3,34 +3,101 @@ package score
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/tabular"
 	"github.com/boardmill/boardmill/pipeline"
 )
 
-// replyColumns are the columns that a reply is read from.
-var replyColumns = []string{schema.ID, schema.Puzzle, schema.Answer, schema.Reply}
+// batchID is the key under which batch APIs give back the id of a request. Their "id" is their own.
+const batchID = "custom_id"
 
-// set takes the value of the column with that index among the replyColumns.
-func (r *reply) set(column int, value tabular.Value) {
-	switch text := string(tabular.UTF8(value.Text)); replyColumns[column] {
-	case schema.ID:
-		r.id = text
-	case schema.Puzzle:
-		r.puzzle = text
-	case schema.Answer:
-		r.answer = text
-	case schema.Reply:
-		r.text = text
+// The indexes of the columns that a row is read from, among those that scorer.columns returns.
+const (
+	replyField = iota
+	batchIDField
+	idField
+	puzzleField
+	answerField
+	modelField
+	fieldCount
+)
+
+func (s *scorer) columns() []string {
+	return []string{
+		replyField: s.Replies, batchIDField: batchID, idField: schema.ID, puzzleField: schema.Puzzle, answerField: schema.Answer, modelField: schema.Model,
 	}
+}
+
+// A layout says where the rows of a table have their values.
+type layout struct {
+	indexes [fieldCount]int // of the table's columns, or -1
+	path    string          // from the replies' column to the replies
+	untyped bool            // a list can only be written as a string, as in CSV
+}
+
+func (s *scorer) layoutOf(names []string) (l layout) {
+	for field, name := range s.columns() {
+		l.indexes[field] = tabular.Find(names, name)
+	}
+	l.indexes[replyField], l.path = tabular.NewIndex(names).FindPath(s.Replies)
+	return l
+}
+
+// fill takes a row's values. It reports whether the row has a reply, be it null; one that has none gets an empty one.
+func (l layout) fill(r *row, valueOf func(column int) tabular.Value) (hasReply bool) {
+	text := func(field int) string {
+		if l.indexes[field] < 0 {
+			return ""
+		}
+		return string(tabular.UTF8(valueOf(l.indexes[field]).Text))
+	}
+	r.id, r.puzzle, r.answer = cmp.Or(text(batchIDField), text(idField)), text(puzzleField), text(answerField)
+	r.model = cmp.Or(text(modelField), r.model)
+	if column := l.indexes[replyField]; column >= 0 {
+		value := valueOf(column)
+		if l.untyped && (l.path != "" || isListOfStrings(value.Text)) {
+			value.Kind = tabular.Nested
+		}
+		r.replies = appendReplies(nil, value, l.path)
+	}
+	if hasReply = len(r.replies) > 0; !hasReply {
+		r.replies = []string{""}
+	}
+	return hasReply
+}
+
+// isListOfStrings tells a list of replies from one reply such as omok's [1, 3, 4].
+func isListOfStrings(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("[")) && json.Unmarshal(text, new([]string)) == nil
+}
+
+// appendReplies appends what a value holds at a path, through any lists. Unlike Value.At it tells a null, which is
+// an empty reply, from an item without the key, such as a block of thinking beside the block of text.
+func appendReplies(replies []string, v tabular.Value, path string) []string {
+	isList := v.Kind == tabular.Nested && bytes.HasPrefix(v.Text, []byte("["))
+	if path == "" && !isList {
+		return append(replies, string(tabular.UTF8(v.Text)))
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	for key, item := range v.Items() {
+		if key == nil {
+			replies = appendReplies(replies, item, path)
+		} else if strings.EqualFold(string(key), name) {
+			replies = appendReplies(replies, item, rest)
+		}
+	}
+	return replies
 }
 
 // read grades all replies.
@@ -43,81 +110,104 @@ func (s *scorer) read(ctx context.Context) error {
 			return s.answerLines(stdin)
 		}
 	}
+	found := false
 	err := pipeline.Files(ctx, s.Input, func(file pipeline.File) error {
-		if err := s.readFile(ctx, file); err != nil {
+		isTable, err := s.readFile(ctx, file)
+		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
+		found = found || isTable
 		return nil
 	})
-	if err == nil && !s.hasText {
-		return errors.New("no replies; expected a table with the columns " + s.wantedColumns())
+	if err == nil && !found {
+		return errors.New("no replies; expected a table with " + s.wantedColumns())
 	}
 	return err
 }
 
 func (s *scorer) wantedColumns() string {
 	if s.key != nil {
-		return "id and reply"
+		return "the columns id and " + s.Replies + " (--column names the replies')"
 	}
-	return "puzzle, answer and reply, or else a data set"
+	return "the columns puzzle, answer and " + s.Replies + " (--column names the replies'), or else --dataset"
 }
 
 // readFile grades a table. In a folder or an archive, a file that has no column of replies is passed over.
-func (s *scorer) readFile(ctx context.Context, file pipeline.File) error {
-	t, err := tabular.Open(file.Content, replyColumns...)
+func (s *scorer) readFile(ctx context.Context, file pipeline.File) (isTable bool, err error) {
+	expected := s.columns()
+	expected[replyField], _, _ = strings.Cut(s.Replies, ".")
+	t, err := tabular.Open(file.Content, expected...)
 	if fault, ok := errors.AsType[*tabular.Error](err); ok && fault.Code == tabular.Unsupported {
 		t, err = new(tabular.Table), nil
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	has := func(name string) bool {
-		i := tabular.Find(t.Names(), name)
-		return i >= 0 && !t.Columns[i].Unseen
-	}
+	l := s.layoutOf(t.Names())
+	l.untyped = t.Untyped
+	has := func(field int) bool { return l.indexes[field] >= 0 && !t.Columns[l.indexes[field]].Unseen }
 	switch {
-	case !has(schema.Reply) && !file.Named:
+	case !has(replyField) && !file.Named:
 		if s.OnWarning != nil {
-			s.OnWarning(file.Name + " has no column reply, and is skipped")
+			s.OnWarning(file.Name + " has no column " + s.Replies + ", and is skipped")
 		}
-		return nil
-	case !has(schema.Reply), s.key != nil && !has(schema.ID), s.key == nil && !has(schema.Puzzle):
-		return errors.New("no replies; expected a table with the columns " + s.wantedColumns())
+		return false, nil
+	case !has(replyField), s.key != nil && !has(idField) && !has(batchIDField), s.key == nil && !has(puzzleField):
+		return false, fmt.Errorf("%s; expected %s", describeColumns(t), s.wantedColumns())
 	}
-	return s.readTable(ctx, file.Name, t)
+	start := row{source: file.Name}
+	if len(s.Paths) > 1 || !file.Named {
+		start.model = file.Name
+	}
+	return true, s.readTable(ctx, t, l, start)
 }
 
-func (s *scorer) readTable(ctx context.Context, source string, t *tabular.Table) error {
-	var inTable, inReply []int // the indexes of the columns that the table has
-	for column, name := range replyColumns {
-		if i := tabular.Find(t.Names(), name); i >= 0 {
-			inTable, inReply = append(inTable, i), append(inReply, column)
+func describeColumns(t *tabular.Table) string {
+	const most = 20
+	var names []string
+	for _, column := range t.Columns {
+		if !column.Unseen {
+			names = append(names, fmt.Sprintf("%.60q", column.Name))
 		}
 	}
-	var rows int64
-	for batch, err := range t.Scan(inTable) {
+	switch {
+	case len(names) == 0:
+		return "no replies"
+	case len(names) > most:
+		names = append(names[:most], human.Number(len(names)-most)+" more")
+	}
+	return "the columns " + human.List(names, "and")
+}
+
+// readTable grades the rows of a table, each of which begins as a copy of start.
+func (s *scorer) readTable(ctx context.Context, t *tabular.Table, l layout, start row) error {
+	columns := slices.Compact(slices.Sorted(slices.Values(l.indexes[:])))
+	columns = slices.DeleteFunc(columns, func(column int) bool { return column < 0 })
+	hasReplies := false
+	for batch, err := range t.Scan(columns) {
 		if err != nil {
 			return err
 		}
-		replies := make([]reply, batch.Rows)
-		for row := range replies {
-			rows++
-			r := &replies[row]
-			r.source, r.line = source, rows
-			for i, column := range inReply {
-				r.set(column, batch.Columns[i][row])
+		rows := make([]row, batch.Rows)
+		for i := range rows {
+			start.line++
+			rows[i] = start
+			if l.fill(&rows[i], func(column int) tabular.Value { return batch.Columns[slices.Index(columns, column)][i] }) {
+				hasReplies = true
 			}
-			s.hasText = s.hasText || r.text != ""
 		}
-		for row, record := range batch.Records {
-			replies[row].line = int64(record.Line) + 1
+		for i, record := range batch.Records {
+			rows[i].line = int64(record.Line) + 1
 			if record.Fault != nil {
-				replies[row].fault = record.Fault.Message
+				rows[i].fault = record.Fault
 			}
 		}
-		if err := errors.Join(ctx.Err(), s.consume(replies)); err != nil {
+		if err := errors.Join(ctx.Err(), s.consume(rows)); err != nil {
 			return err
 		}
+	}
+	if !hasReplies {
+		return fmt.Errorf("%s, and no row with %s; expected replies there", describeColumns(t), s.Replies)
 	}
 	return nil
 }
@@ -136,25 +226,24 @@ func interruptible(ctx context.Context, in io.Reader) io.Reader {
 // answerLines serves a caller that waits for each answer before it sends more. So nothing is read ahead to
 // tell the format or the columns, and every line that is not blank gets an answer, whatever it holds.
 func (s *scorer) answerLines(in *bufio.Reader) error {
-	const mostReplies = 1024 // that are answered in one write
+	const mostRows = 1024 // that are answered in one write
 	decoder := (&tabular.Dialect{Syntax: tabular.JSONLines, Width: 1}).NewDecoder(nil)
 	var batch tabular.Batch
-	var replies []reply
+	var rows []row
 	for number := int64(1); ; number++ {
 		line, readErr := in.ReadBytes('\n')
 		if line = bytes.TrimSpace(line); len(line) > 0 {
-			r := reply{source: "stdin", line: number, fault: `a line without a reply; expected a JSON object with the key "reply"`}
-			if decoder.Decode(&batch, line, 0, len(line), true); batch.Rows == 1 && batch.Records[0].Fault == nil {
-				r.setMembers(tabular.Value{Text: line, Kind: tabular.Nested})
+			if decoder.Decode(&batch, line, 0, len(line), true); batch.Rows != 1 || batch.Records[0].Fault != nil {
+				line = nil
 			}
-			replies = append(replies, r)
+			rows = append(rows, s.rowOfLine(line, number))
 		}
 		waiting, _ := in.Peek(in.Buffered()) // what is buffered is there without a read
-		if bytes.IndexByte(waiting, '\n') < 0 || len(replies) == mostReplies {
-			if err := s.consume(replies); err != nil {
+		if bytes.IndexByte(waiting, '\n') < 0 || len(rows) == mostRows {
+			if err := s.consume(rows); err != nil {
 				return err
 			}
-			replies = replies[:0]
+			rows = rows[:0]
 		}
 		if errors.Is(readErr, io.EOF) {
 			return nil
@@ -164,14 +253,16 @@ func (s *scorer) answerLines(in *bufio.Reader) error {
 	}
 }
 
-// setMembers takes the values of a JSON object. One with a reply, be it null, has no fault.
-func (r *reply) setMembers(object tabular.Value) {
-	for key, value := range object.Items() {
-		if column := tabular.Find(replyColumns, string(key)); column >= 0 {
-			r.set(column, value)
-		}
-		if strings.EqualFold(string(key), schema.Reply) {
-			r.fault = ""
-		}
+// rowOfLine reads a JSON object as a table of one row.
+func (s *scorer) rowOfLine(line []byte, number int64) row {
+	var keys []string
+	var values []tabular.Value
+	for key, value := range (tabular.Value{Text: line, Kind: tabular.Nested}).Items() {
+		keys, values = append(keys, string(key)), append(values, value)
 	}
+	r := row{source: "stdin", line: number}
+	if !s.layoutOf(keys).fill(&r, func(column int) tabular.Value { return values[column] }) {
+		r.fault = fmt.Errorf("a line without a reply; expected a JSON object with the key %q", s.Replies)
+	}
+	return r
 }

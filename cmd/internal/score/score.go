@@ -1,4 +1,4 @@
-// Package score grades a model's replies to the questions of a data set.
+// Package score grades models' replies to the questions of a data set, and compares the models.
 //
 // A reply is read from a table or a line of JSON, its final answer is extracted, the puzzle says
 // what that means, and the result is tallied and perhaps written as a row.
@@ -24,6 +24,8 @@ import (
 type Job struct {
 	// Input has the puzzles and the replies' table. Its OnReject gets the replies that cannot be graded.
 	pipeline.Input
+	// Replies names the column of replies, or a path into one. It is "reply" if empty.
+	Replies string
 	// Dataset is the folder that has the answers. Without it each reply has its puzzle and answer.
 	Dataset string
 	// Split, if not empty, is the only split of the data set that is used.
@@ -34,57 +36,30 @@ type Job struct {
 	Format table.Format
 }
 
-// A reply is one row of the input. A value that it lacks is empty.
-type reply struct {
-	source             string
-	line               int64
-	id, puzzle, answer string
-	text               string
-	fault              string // why the row could not be read
-}
-
-// A grade is a reply's result.
-type grade struct {
-	reply
-	question  *question // in the data set, or nil
-	level     int32     // 0 if there is none
-	extracted string
-	readable  bool
-	correct   bool
+// A row is one row of the input. A value that it lacks is empty.
+type row struct {
+	source string
+	line   int64
+	model  string
+	question
+	replies   []string // at least one
+	extracted []string // for each reply its answer, or "" if it is unreadable
+	fault     error    // why the row cannot be graded
 }
 
 type scorer struct {
 	Job
-	key    *answerKey // nil without a data set
-	tally  tally
-	layout *table.Layout
-	writer table.Writer // nil without Rows
-	// hasText tells that some table has had a reply that is not empty.
-	hasText bool
+	key     *answerKey // nil without a data set
+	tally   Tally
+	unknown int64
+	layout  *table.Layout
+	writer  table.Writer // nil without Rows
 }
 
-// The columns of the table of grades.
-const (
-	idColumn = iota
-	puzzleColumn
-	levelColumn
-	answerColumn
-	extractedColumn
-	correctColumn
-)
-
-var gradeColumns = []solver.Column{
-	idColumn:        {Name: schema.ID, Type: solver.String, Nullable: true},
-	puzzleColumn:    {Name: schema.Puzzle, Type: solver.String},
-	levelColumn:     {Name: schema.Level, Type: solver.Int32, Nullable: true},
-	answerColumn:    {Name: schema.Answer, Type: solver.String},
-	extractedColumn: {Name: schema.Extracted, Type: solver.String, Nullable: true},
-	correctColumn:   {Name: schema.Correct, Type: solver.Bool},
-}
-
-// Run grades the replies. Its memory grows with the data set, and not with them.
+// Run grades the replies. Its memory grows with the data set and with the questions that have an id, and not with the replies.
 func Run(ctx context.Context, job Job) (summary *Summary, err error) {
-	s := &scorer{Job: job, tally: tally{groups: map[groupKey]*groupTally{}}}
+	job.Replies = cmp.Or(job.Replies, schema.Reply)
+	s := &scorer{Job: job}
 	if job.Dataset != "" {
 		if s.key, err = readAnswerKey(ctx, job.Puzzles, job.Dataset, job.Split); err != nil {
 			return nil, err
@@ -104,102 +79,77 @@ func Run(ctx context.Context, job Job) (summary *Summary, err error) {
 			return nil, err
 		}
 	}
+	summary = s.tally.Summary()
+	summary.Unknown = s.unknown
 	if s.key != nil {
-		s.tally.Missing = s.key.missing()
+		summary.Missing = s.key.missing(&s.tally)
 	}
-	return s.tally.summary(), nil
+	return summary, nil
 }
 
-// consume grades replies in parallel, and then counts and writes them in order.
-func (s *scorer) consume(replies []reply) error {
-	grades := make([]grade, len(replies))
-	workers := min(max(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), 1), len(replies))
+// consume grades rows in parallel, and then counts and writes them in order.
+func (s *scorer) consume(rows []row) error {
+	workers := min(max(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), 1), len(rows))
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			for i := worker * len(replies) / workers; i < (worker+1)*len(replies)/workers; i++ {
-				grades[i] = s.grade(replies[i])
+			for i := worker * len(rows) / workers; i < (worker+1)*len(rows)/workers; i++ {
+				s.grade(&rows[i])
 			}
 		})
 	}
 	group.Wait()
-	for i := range grades {
-		g := &grades[i]
-		if g.fault != "" && s.OnReject != nil {
-			s.OnReject(pipeline.Reject{Source: g.source, Line: g.line, Message: g.fault})
+	for _, r := range rows {
+		if r.fault == nil {
+			s.tally.add(r.model, r.question, r.extracted)
+			continue
 		}
-		s.tally.add(g)
+		s.unknown++
+		if s.OnReject != nil {
+			s.OnReject(pipeline.Reject{Source: r.source, Line: r.line, Message: r.fault.Error()})
+		}
 	}
-	return s.write(grades)
+	return s.write(rows)
 }
 
-func (s *scorer) grade(r reply) grade {
-	g := grade{reply: r}
-	if g.fault != "" {
-		return g
+// grade completes a row's question, and sets its extracted answers or its fault.
+func (s *scorer) grade(r *row) {
+	r.extracted = make([]string, len(r.replies))
+	if r.fault == nil && s.key != nil {
+		r.question, r.fault = s.key.find(r.id)
 	}
-	if s.key != nil {
-		g.question = s.key.find(r.id)
-		if g.question == nil {
-			g.fault = fmt.Sprintf("the id %.40q; expected one of %s", r.id, s.key.name)
-			return g
-		}
-		solution := s.key.solutions[g.question.solution]
-		g.puzzle, g.level, g.answer = solution.puzzle, solution.level, solution.answer
+	if r.fault != nil {
+		return
 	}
-	p, err := s.Puzzles.Find(g.puzzle)
-	if err != nil || g.puzzle == "" {
-		g.fault = fmt.Sprintf("the puzzle %.40q; expected the name of one, or a data set to look the id up in", g.puzzle)
-		return g
+	var parse parser
+	if parse, r.fault = r.resolve(s.Puzzles); r.fault != nil {
+		return
+	}
+	for i, reply := range r.replies {
+		r.extracted[i] = extract(reply, parse)
+	}
+}
+
+// resolve puts a question's answer as the judge writes it, and returns the parser of its puzzle.
+func (q *question) resolve(puzzles solver.Registry) (parser, error) {
+	p, err := puzzles.Find(q.puzzle)
+	if err != nil || q.puzzle == "" {
+		return nil, fmt.Errorf("the puzzle %.40q; expected the name of one, or a data set to look the id up in", q.puzzle)
 	}
 	parse := parser(plainWords)
 	if p.Reply != nil {
 		parse = p.Reply.Parse
 	}
-	wanted, ok := parse(g.answer)
+	answer, ok := parse(q.answer)
 	if !ok {
-		g.fault = fmt.Sprintf("the answer %.40q; expected one that %s can have", g.answer, p.Name)
-		return g
+		return nil, fmt.Errorf("the answer %.40q; expected one that %s can have", q.answer, p.Name)
 	}
-	g.answer = wanted
-	g.extracted, g.readable = extract(r.text, parse)
-	g.correct = g.readable && g.extracted == wanted
-	return g
+	q.puzzle, q.answer = p.Name, answer
+	return parse, nil
 }
 
 // plainWords is the parser of a puzzle that has none. It passes over letter case, spacing and markup at the ends.
 func plainWords(text string) (string, bool) {
 	words := strings.Join(strings.Fields(strings.Trim(strings.ToLower(text), "*`. \r\n")), " ")
 	return words, words != ""
-}
-
-func (s *scorer) write(grades []grade) error {
-	if s.writer == nil || len(grades) == 0 {
-		return nil
-	}
-	to := solver.NewBatch(gradeColumns).Columns
-	addText := func(v *solver.Vector, text string) {
-		if text == "" && v.Nullable {
-			v.AddNull()
-		} else {
-			v.AddString([]byte(strings.ToValidUTF8(text, "\uFFFD")))
-		}
-	}
-	for _, g := range grades {
-		addText(&to[idColumn], g.id)
-		addText(&to[puzzleColumn], g.puzzle)
-		addText(&to[answerColumn], g.answer)
-		addText(&to[extractedColumn], g.extracted)
-		if g.level == 0 {
-			to[levelColumn].AddNull()
-		} else {
-			to[levelColumn].AddInt32(g.level)
-		}
-		to[correctColumn].AddBool(g.correct)
-	}
-	block, err := s.layout.Encode(table.Chunk{Columns: table.Vectors(to)})
-	if err != nil {
-		return err
-	}
-	return s.writer.Write(block)
 }

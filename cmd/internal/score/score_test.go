@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 	"testing"
 
@@ -14,34 +13,47 @@ import (
 	"github.com/boardmill/boardmill/solver/all"
 )
 
-func graded(puzzle, answer, text string) grade {
+// graded returns the answer that a reply gives, and whether that is the wanted one.
+func graded(puzzle, answer, reply string) (extracted string, correct bool) {
 	var s scorer
 	s.Puzzles = all.Puzzles()
-	return s.grade(reply{puzzle: puzzle, answer: answer, text: text})
+	r := row{question: question{puzzle: puzzle, answer: answer}, replies: []string{reply}}
+	s.grade(&r)
+	return r.extracted[0], r.extracted[0] == r.answer
 }
 
 // styles has the ways to give the answer A. X is another one that the reply mentions.
 var styles = []string{
-	"A", " A.\n", "Answer: A", "Maybe X.\nANSWER:A", "Answer: X\nNo, that was wrong.\n**Final Answer:** A", "Answer: **A**.",
-	"Answer:\n\nA", "Answer: A\n\nThis answer is better than X.", "Answer: A (and not X)", "Answer: A, because X fails",
-	`So $\boxed{A}$`, `\boxed{X} is wrong. \[ \boxed{\text{A}} \]`, `Answer: $\boxed{A}$`, "<answer>A</answer>", "X?\n<answer>\nA\n</answer>",
-	"**Step 1:** try X.\nIt is **A**", "Not X but:\n```\nA\n```", "```text\nA\n```\nDone.", "Answer:\n```\nA\n```", "`A`",
-	"The answer is A.", "## Answer\nA", "I tried X.\n\nA", `{"answer": "A"}`,
-	"<think>Answer: X</think>A", `\boxed{X}</think> Answer: A`, "Answer: A<think>Answer: X",
+	"A", " A.\n", "`A`", "**A**", "## Answer\nA",
+	"Answer: A", "Maybe X.\nANSWER:A", "Answer: X\nNo, that was wrong.\n**Final Answer:** A", "Answer: **A**.", "Answer:\n\nA",
+	"Answer: A (and not X)", "Answer: A, because X fails", "Answer:\n```\nA\n```", "Answer: A ✅", "Answer: A, the rest fails",
+	"Is it X or not\nAnswer: A", "---\nAnswer: A", "- Answer: A", "Final-Answer: A", "So, here is my final answer: A",
+	"Answer: A\n\nI hope that this helps!", "Answer: A\n\n**Explanation:** X fails.", "Answer: A\n\nThis answer is optimal.",
+	`{"answer": "A"}`, `{"answer": "A", "reason": "X fails"}`,
+	`So $\boxed{A}$`, `\boxed{X} is wrong. \[ \boxed{\text{A}} \]`, `Answer: $\boxed{A}$`, `\boxed{\displaystyle A}`, `\boxed{\text{Answer: A}}`,
+	`The most that do not attack each other is \boxed{A}.`, `X cannot move, so \boxed{A}`,
+	"<answer>A</answer>", "X?\n<answer>\nA\n</answer>", "<answer>A", "<answer>Answer: A</answer>",
+	"The answer is A.", "I think the answer is A", "Since X does not work, the answer is A.",
+	"Answer: X\nThat is wrong. The correct answer is A.", "First \\boxed{X}.\n\nThe final answer is **A**.",
+	"<think>Answer: X</think>A", `\boxed{X}</think> Answer: A`, "Answer: A<think>Answer: X", "Answer: A<|im_end|>",
 	"[THINK]Answer: X[/THINK]A", "<|channel|>analysis<|message|>Answer: X<|end|><|channel|>final<|message|>A<|return|>",
-	"Answer: A<|im_end|>", "Answer: A ✅", `\boxed{\displaystyle A}`, "<answer>A", "<answer>X fails, so **A**</answer>",
-	`{"answer": "A", "reason": "X fails"}`, "Answer: A, the rest fails", "Is it X or not\nAnswer: A", "It is **A** because X fails.",
-	"Answer: X\nThat is wrong. The correct answer is A.", "First \\boxed{X}.\n\nThe final answer is **A**.", "---\nAnswer: A",
-	"**A**\n\n**Explanation:** look at the board.", "Final-Answer: A", "Answer: A\nIf a cell were moved, the answer is X.",
 }
 
 // noAnswers has replies that give neither A nor X.
 var noAnswers = []string{
-	"", "A or X", "Answer: A or X", "Answer: A (or X)", "Answer: A. Or maybe X", "Answer: A/X", "Answer: A, X", "Answer: A?",
-	`\boxed{X} or \boxed{A}`, `Answer: \boxed{A} or X`, "**X** or **A**", "It is not **A**", "X\nA", "<think>Answer: A",
-	"<think>Answer: A</think>", "Answer: A\nAnswer: unsure", "I considered A for a while", `\boxed{A`,
-	"Answer: A. No, X.", "Answer: A (could be X)", "Answer: X or Answer: A", `\boxed{X}, \boxed{A}`, "[THINK]Answer: A",
-	"It cannot be **A**.", "It is not a **A** case.", `Answer: \boxed{A} + 1`, "Answer: != A", "<answer>A or X</answer>",
+	// No mark.
+	"", "A or X", "X\nA", "I considered A for a while", "Loser: **A**", "Error: A", "~~A~~", "**A** moves first.", "I tried X.\n\nA",
+	"Try this:\n```\nA\n```", "<think>Answer: A", "<think>Answer: A</think>", "[THINK]Answer: A",
+	// The mark is not that of the final answer.
+	"Wrong answer: A", "Wrong final answer: A", "Your answer: A", "Not the answer: A", `Wrong answer: \boxed{A}`, "A tempting answer is A",
+	"I don't think the answer is A", "Maybe the answer is A", "If a cell were moved, the answer is A.", "Answer: X or Answer: A",
+	`\boxed{X} or \boxed{A}`, `\boxed{X}, \boxed{A}`, `It is not \boxed{A}`, "Answer: A\nAnswer: unsure",
+	// It holds no one answer.
+	"Answer: A or X", "Answer: A/X", "Answer: A, X", "Answer: A?", "Answer: != A", "Answer: ~~A~~", `\boxed{A`, "<answer>A or X</answer>",
+	// What follows corrects it.
+	"Answer: A (or X)", "Answer: A. Or maybe X", `Answer: \boxed{A} or X`, "Answer: A. No, X.", "Answer: A (could be X)", `Answer: \boxed{A} + 1`,
+	"Answer: A\n\nCorrection: X", "Answer: A\n\nX", "Answer: A\nOn a second look I get X here.", "Answer: A\nThat is wrong.", "~~Answer: A~~",
+	`~~\boxed{A}~~`, `\boxed{A}?`, "<answer>A</answer> Edit: X", "The answer is A. Well, it is not A.", "Answer: A\nExplanation: oops, it is X",
 }
 
 func TestEachStyleOfEachPuzzle(t *testing.T) {
@@ -65,16 +77,18 @@ func TestEachStyleOfEachPuzzle(t *testing.T) {
 
 func checkStyles(t *testing.T, puzzle, given, other string) {
 	t.Helper()
-	fill := strings.NewReplacer("Answer", "Answer", "ANSWER", "ANSWER", "A", given, "X", other).Replace
+	fill := strings.NewReplacer("Answer", "Answer", "A tempting", "A tempting", "ANSWER", "ANSWER", "A", given, "X", other).Replace
 	for _, style := range styles {
-		right, wrong := graded(puzzle, given, fill(style)), graded(puzzle, other, fill(style))
-		if !right.correct || wrong.correct || !wrong.readable {
-			t.Errorf("%s: %q gives %q", puzzle, fill(style), right.extracted)
+		if extracted, correct := graded(puzzle, given, fill(style)); !correct {
+			t.Errorf("%s: %q gives %q", puzzle, fill(style), extracted)
+		}
+		if _, correct := graded(puzzle, other, fill(style)); correct {
+			t.Errorf("%s: %q passes for %q", puzzle, fill(style), other)
 		}
 	}
 	for _, style := range noAnswers {
-		if g := graded(puzzle, given, fill(style)); g.readable || g.correct {
-			t.Errorf("%s: %q gives %q; expected nothing", puzzle, fill(style), g.extracted)
+		if extracted, _ := graded(puzzle, given, fill(style)); extracted != "" {
+			t.Errorf("%s: %q gives %q; expected nothing", puzzle, fill(style), extracted)
 		}
 	}
 }
@@ -90,16 +104,15 @@ func TestAnswersAreComparedByMeaning(t *testing.T) {
 		{"omok", "Answer: row 1, column 3, colour 2", "2\n1 3"}, {"omok", "Answer: Black (1), row 3, column 4", "1\n3 4"},
 		{"omok", "Answer: black, column 3, 4", "1\n4 3"}, {"omok", "Answer: 1 1 3 4", ""}, {"omok", "Answer: no winner", "0"},
 		{"coin", "Answer: \u20111", "-1"}, {"coin", `Answer: -\boxed{1}`, ""}, {"coin", "It is −**1**", ""}, {"coin", "Answer: -1 (∞)", "-1"},
-		{"bishop", "Answer: 4 + 3 = 7", "7"}, {"bishop", "Dark squares give **4**. Light ones give 3, so 7 fit.", ""},
-		{"bishop", "The most that do not attack each other is **7**.", "7"}, {"bishop", "Answer: 7 bishops can be placed.", "7"},
-		{"bishop", "Answer: 7; 8", ""}, {"bishop", "4 and 3\n#### 7", "7"},
-		{"stones", "**White** loses.", ""}, {"stones", "White wins against **Black**.", ""},
-		{"stones", "**White** moves first, so Black wins.", ""}, {"stones", "Answer: Black (White loses)", "BLACK"},
-		{"tictactoe", "It is in**valid**", ""}, {"tictactoe", "Two lines? **No**. So the board is a valid one.", ""},
-		{"tictactoe", "It is **valid**. No rule is broken.", "valid"}, {"tictactoe", "Answer: No, invalid", "invalid"},
+		{"coin", "**Final answer:** 1,057", "1057"}, {"coin", `\boxed{1{,}057}`, "1057"}, {"coin", "Answer: 1,05", ""},
+		{"coin", "Answer: 1,0577", ""}, {"coin", "Answer: 1, 057", ""}, {"coin", "Answer: ~7", ""}, {"omok", "Answer: 1,13,14", "1\n13 14"},
+		{"bishop", "Answer: 7 bishops can be placed.", "7"}, {"bishop", "Answer: 7; 8", ""}, {"bishop", "Answer: 7\nSo 7 bishops fit.", "7"},
+		{"stones", `\boxed{White} loses.`, ""}, {"stones", "Answer: Black, since White cannot move", "BLACK"},
+		{"tictactoe", "Answer: valid. No rule is broken.", "valid"}, {"tictactoe", "Answer: No, invalid", "invalid"},
+		{"tictactoe", "Answer: invalid\nThe board is not valid.", "invalid"}, {"tictactoe", "Answer: valid\nThe board is not valid.", ""},
 	} {
 		p, _ := all.Puzzles().Find(c.puzzle)
-		if got, _ := extract(c.text, p.Reply.Parse); got != c.want {
+		if got := extract(c.text, p.Reply.Parse); got != c.want {
 			t.Errorf("%s: %q gives %q; expected %q", c.puzzle, c.text, got, c.want)
 		}
 	}
@@ -110,8 +123,8 @@ func FuzzExtract(f *testing.F) {
 		f.Add(style)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if g := graded("omok", "0", text); g.correct != (g.extracted == "0") {
-			t.Errorf("%q gives %q, and correct is %v", text, g.extracted, g.correct)
+		if extracted, _ := graded("stones", "WHITE", text); !strings.Contains(strings.ToLower(text), strings.ToLower(extracted)) {
+			t.Errorf("%q gives %q, which it does not name", text, extracted)
 		}
 	})
 }
@@ -131,10 +144,13 @@ func TestEachLineIsAnsweredBeforeTheNextIsSent(t *testing.T) {
 	answers := bufio.NewReader(responses)
 	fmt.Fprintln(requests) // which tells that the input is lines, whichever comes first
 	for request, want := range map[string]bool{
-		`{"puzzle":"coin","answer":-1,"reply":"Answer: -1"}`: true,
-		`{"puzzle":"coin","answer":"1","reply":"-1"}`:        false,
-		`{"puzzle":"coin","answer":"1","reply":null}`:        false,
-		`{"puzzle":"chess","answer":"1","reply":"1"}`:        false,
+		`{"puzzle":"coin","answer":-1,"reply":"Answer: -1"}`:      true,
+		`{"puzzle":"coin","answer":"1","reply":"-1"}`:             false,
+		`{"puzzle":"coin","answer":"1","reply":null}`:             false,
+		`{"puzzle":"chess","answer":"1","reply":"1"}`:             false,
+		`{"puzzle":"omok","answer":"1 3 4","reply":"[1, 3, 4]"}`:  true,
+		`{"puzzle":"coin","answer":"1","reply":"[\"1\", \"2\"]"}`: false,
+		`{"puzzle":"coin","answer":"1","reply":[]}`:               false,
 		`{"puzzle":`: false,
 		`# no JSON`:  false,
 		`{"puzzle":"coin","answer":"1","loss":NaN,"Reply":"` + strings.Repeat("So. ", 100_000) + `\nAnswer: 1"}`: true,
@@ -145,12 +161,5 @@ func TestEachLineIsAnsweredBeforeTheNextIsSent(t *testing.T) {
 		if err != nil || json.NewDecoder(bytes.NewReader(line)).Decode(&row) != nil || row.Correct != want {
 			t.Errorf("%.80s is answered with %s, %v", request, line, err)
 		}
-	}
-}
-
-func TestWilsonGivesThePublishedInterval(t *testing.T) {
-	// Newcombe's example of 81 in 263.
-	if low, high := wilson(81.0/263, 263); math.Abs(low-0.2553) > 1e-4 || math.Abs(high-0.3662) > 1e-4 {
-		t.Errorf("the interval is %v to %v", low, high)
 	}
 }

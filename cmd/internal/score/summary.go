@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,128 +15,146 @@ import (
 // summaryFormat is the version of a Summary's JSON.
 const summaryFormat = 1
 
-// A Summary is the scores of all replies.
+// A Summary is the scores of all replies. Its lists are in the order of the models' names.
 type Summary struct {
 	Format int `json:"format"`
-	// Scores holds each puzzle's score and then those of its levels.
+	// Overall holds each model's score on all of its questions.
+	Overall []Score `json:"overall"`
+	// Scores holds a model's score on each puzzle, and after each those on its levels.
 	Scores []Score `json:"scores"`
-	Counts
-}
+	// Differences holds for each two models their difference on all puzzles, and then on each.
+	Differences []Difference `json:"differences"`
 
-// Counts holds the replies that are no plain right or wrong answers.
-type Counts struct {
-	Missing    int64 `json:"missing"`    // questions without a reply, which are not scored
-	Repeated   int64 `json:"repeated"`   // further replies to a question, which are not scored
+	Missing    int64 `json:"missing"`    // questions without a reply, counted for each model; they are not scored
+	Repeated   int64 `json:"repeated"`   // replies after a model's first to a question
 	Unknown    int64 `json:"unknown"`    // rows that are damaged or belong to no question
 	Unreadable int64 `json:"unreadable"` // replies without one final answer, which are scored as wrong
 }
 
-// A Score is the accuracy on one puzzle, or one level of it.
+// A Score is a model's accuracy on all puzzles, on one, or on one level of it.
 type Score struct {
-	Puzzle   string  `json:"puzzle"`
-	Level    int32   `json:"level,omitempty"`
-	Replies  int64   `json:"replies"`
-	Correct  int64   `json:"correct"`
+	Model      string `json:"model,omitempty"`
+	Puzzle     string `json:"puzzle,omitempty"`
+	Level      int32  `json:"level,omitempty"`
+	Questions  int64  `json:"questions"`
+	Replies    int64  `json:"replies"`
+	Correct    int64  `json:"correct"`
+	Unreadable int64  `json:"unreadable"`
+	// Accuracy is the mean of the questions' shares of right replies. Low and High are its 95% interval.
 	Accuracy float64 `json:"accuracy"`
-	// Low and High are Wilson's 95% interval.
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-	// Baseline is the accuracy of always giving the most common answer to these questions.
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	// Baseline is the accuracy of always giving a puzzle's most common answer to these questions.
 	Baseline float64 `json:"baseline"`
+	// PassAtK is the chance that K replies to a question hold a right one. K is the fewest that a question has.
+	K       int64   `json:"k"`
+	PassAtK float64 `json:"pass_at_k"`
+	// Majority is the accuracy of each question's most common readable answer.
+	Majority float64 `json:"majority"`
 }
 
-type tally struct {
-	Counts
-	groups map[groupKey]*groupTally
+// A Difference is Model's accuracy less Other's on the questions that both have answered, with its 95% interval.
+type Difference struct {
+	Model      string  `json:"model"`
+	Other      string  `json:"other"`
+	Puzzle     string  `json:"puzzle,omitempty"`
+	Questions  int64   `json:"questions"`
+	Difference float64 `json:"difference"`
+	Low        float64 `json:"low"`
+	High       float64 `json:"high"`
 }
 
-type groupKey struct {
-	puzzle string
-	level  int32 // 0 for all
+// A Table is a part of a Summary as people read it.
+type Table struct {
+	Titles []string
+	Words  int // the number of columns, at the start, that hold no numbers
+	Rows   [][]string
 }
 
-type groupTally struct {
-	replies, correct int64
-	answers          map[string]int64
+// everything stands for all puzzles or all levels.
+const everything = "all"
+
+// Percent writes an accuracy.
+func Percent(share float64) string { return human.Fixed(100*share, 1) + "%" }
+
+// hasSeveralPuzzles reports whether a row about all puzzles says more than the others.
+func (s *Summary) hasSeveralPuzzles() bool {
+	return slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Puzzle != s.Scores[0].Puzzle })
 }
 
-// maxAnswers bounds the different answers that are counted for a baseline. The most common is met long before.
-const maxAnswers = 10_000
-
-func (t *tally) add(g *grade) {
-	switch {
-	case g.fault != "":
-		t.Unknown++
-		return
-	case g.question != nil && g.question.replied:
-		t.Repeated++
-		return
-	case g.question != nil:
-		g.question.replied = true
+// ScoreTable has a row for each score. It has columns for models and for several replies only if there are such.
+func (s *Summary) ScoreTable() Table {
+	t := Table{Words: 1, Titles: []string{"puzzle", "level", "replies", "correct", "unreadable", "accuracy", "95% interval", "baseline"}}
+	hasModels := slices.ContainsFunc(s.Overall, func(score Score) bool { return score.Model != "" })
+	if hasModels {
+		t.Words, t.Titles = 2, slices.Insert(t.Titles, 0, "model")
 	}
-	if !g.readable {
-		t.Unreadable++
+	if s.Repeated > 0 {
+		t.Titles = append(t.Titles, "k", "pass@k", "majority")
 	}
-	t.addTo(groupKey{puzzle: g.puzzle}, g)
-	if g.level != 0 {
-		t.addTo(groupKey{g.puzzle, g.level}, g)
+	scores := s.Scores
+	if s.hasSeveralPuzzles() {
+		scores = slices.Concat(s.Overall, s.Scores)
+		slices.SortStableFunc(scores, func(a, b Score) int { return strings.Compare(a.Model, b.Model) })
 	}
-}
-
-func (t *tally) addTo(key groupKey, g *grade) {
-	group := t.groups[key]
-	if group == nil {
-		group = &groupTally{answers: map[string]int64{}}
-		t.groups[key] = group
-	}
-	group.replies++
-	if g.correct {
-		group.correct++
-	}
-	if len(group.answers) < maxAnswers || group.answers[g.answer] > 0 {
-		group.answers[g.answer]++
-	}
-}
-
-func (t *tally) summary() *Summary {
-	s := &Summary{Format: summaryFormat, Scores: []Score{}, Counts: t.Counts}
-	for key, group := range t.groups {
-		replies := float64(group.replies)
-		score := Score{Puzzle: key.puzzle, Level: key.level, Replies: group.replies, Correct: group.correct}
-		score.Accuracy = float64(group.correct) / replies
-		score.Low, score.High = wilson(score.Accuracy, replies)
-		score.Baseline = float64(slices.Max(slices.Collect(maps.Values(group.answers)))) / replies
-		s.Scores = append(s.Scores, score)
-	}
-	slices.SortFunc(s.Scores, func(a, b Score) int {
-		return cmp.Or(strings.Compare(a.Puzzle, b.Puzzle), cmp.Compare(a.Level, b.Level))
-	})
-	return s
-}
-
-// wilson returns the 95% score interval of a share p of n trials. Unlike the normal one, it holds near 0 and 1.
-func wilson(p, n float64) (low, high float64) {
-	const z = 1.959964 // the normal distribution's quantile at 97.5%
-	centre := p + z*z/(2*n)
-	spread := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	scale := 1 + z*z/n
-	return max(0, (centre-spread)/scale), min(1, (centre+spread)/scale)
-}
-
-// WriteText writes the scores as a table, and the counts below it. It ignores write errors.
-func (s *Summary) WriteText(w io.Writer) {
-	percent := func(share float64) string { return human.Fixed(100*share, 1) + "%" }
-	scores := texttable.New(texttable.Left("puzzle"), texttable.Right("level"), texttable.Right("replies"), texttable.Right("correct"),
-		texttable.Right("accuracy"), texttable.Right("95% interval"), texttable.Right("baseline"))
-	for _, score := range s.Scores {
-		level := "all"
+	for _, score := range scores {
+		level := everything
 		if score.Level != 0 {
 			level = strconv.Itoa(int(score.Level))
 		}
-		scores.Add(score.Puzzle, level, human.Number(score.Replies), human.Number(score.Correct),
-			human.Share(score.Correct, score.Replies), percent(score.Low)+" to "+percent(score.High), percent(score.Baseline))
+		row := []string{
+			cmp.Or(score.Puzzle, everything), level, human.Number(score.Replies), human.Number(score.Correct), human.Number(score.Unreadable),
+			Percent(score.Accuracy), Percent(score.Low) + " to " + Percent(score.High), Percent(score.Baseline),
+		}
+		if hasModels {
+			row = slices.Insert(row, 0, score.Model)
+		}
+		if s.Repeated > 0 {
+			row = append(row, human.Number(score.K), Percent(score.PassAtK), Percent(score.Majority))
+		}
+		t.Rows = append(t.Rows, row)
 	}
-	scores.WriteText(w)
-	fmt.Fprintf(w, "Scored as wrong: %s unreadable. Not scored: %s missing, %s repeated, %s unknown.\n",
-		human.Number(s.Unreadable), human.Number(s.Missing), human.Number(s.Repeated), human.Number(s.Unknown))
+	return t
+}
+
+// DifferenceTable has a row for each difference, in percentage points.
+func (s *Summary) DifferenceTable() Table {
+	points := func(share float64) string { return fmt.Sprintf("%+.1f", 100*share) }
+	t := Table{Words: 3, Titles: []string{"model", "against", "puzzle", "questions", "difference", "95% interval"}}
+	showsAll := s.hasSeveralPuzzles()
+	for _, d := range s.Differences {
+		if d.Puzzle != "" || showsAll {
+			t.Rows = append(t.Rows, []string{
+				d.Model, d.Other, cmp.Or(d.Puzzle, everything), human.Number(d.Questions), points(d.Difference), points(d.Low) + " to " + points(d.High),
+			})
+		}
+	}
+	return t
+}
+
+// WriteText writes the tables, and the counts below them. It ignores write errors.
+func (s *Summary) WriteText(w io.Writer) {
+	s.ScoreTable().writeText(w)
+	if len(s.Differences) > 0 {
+		fmt.Fprintln(w)
+		s.DifferenceTable().writeText(w)
+	}
+	fmt.Fprintf(w, "Scored as wrong: %s unreadable. Not scored: %s missing, %s unknown.\n",
+		human.Number(s.Unreadable), human.Number(s.Missing), human.Number(s.Unknown))
+}
+
+func (t Table) writeText(w io.Writer) {
+	var columns []texttable.Column
+	for i, title := range t.Titles {
+		if i < t.Words {
+			columns = append(columns, texttable.Left(title))
+		} else {
+			columns = append(columns, texttable.Right(title))
+		}
+	}
+	text := texttable.New(columns...)
+	for _, row := range t.Rows {
+		text.Add(row...)
+	}
+	text.WriteText(w)
 }

@@ -9,14 +9,15 @@ import (
 	"strings"
 )
 
-// token matches a number, a word, or any other character that is neither markup nor plain punctuation.
-var token = regexp.MustCompile(`-?\d*\.?\d+|\pL+|[^\s\pZ*_$"'“”‘’(){}\[\],.:;!\\=&#~✅✔✓\x{FE0F}` + "`]")
+// token matches a number, perhaps with commas between its thousands, a word, or any other character that is neither markup nor plain punctuation.
+var token = regexp.MustCompile(`-?[1-9]\d{0,2}(,\d{3})+\b|-?\d*\.?\d+|\pL+|[^\s\pZ*_$"'“”‘’(){}\[\],.:;!\\=&#✅✔✓\x{FE0F}` + "`]")
 
 // filler holds the words that may stand beside any answer, and LaTeX's.
 var filler = strings.Fields("the a is it s so therefore thus final answer text textbf texttt mathbf mathrm boxed quad displaystyle")
 
-// signs turns each of typesetting's dashes for a minus into the plain one, and keeps "!=" from passing for punctuation.
-var signs = strings.NewReplacer("−", "-", "–", "-", "\u2010", "-", "\u2011", "-", "!=", "≠")
+// signs turns each of typesetting's dashes for a minus into the plain one, and LaTeX's comma too.
+// It keeps "!=" from passing for punctuation.
+var signs = strings.NewReplacer("−", "-", "–", "-", "\u2010", "-", "\u2011", "-", "!=", "≠", "{,}", ",")
 
 // Split returns the words and numbers of a text in lower case, without filler and the words to skip.
 func Split(text string, skip ...string) []string {
@@ -33,7 +34,7 @@ func Integer(word string) (number string, ok bool) {
 	if n := slices.Index(numberNames, word); n >= 0 {
 		return strconv.Itoa(n), true
 	}
-	whole, fraction, _ := strings.Cut(word, ".")
+	whole, fraction, _ := strings.Cut(strings.ReplaceAll(word, ",", ""), ".")
 	n, err := strconv.Atoi(whole)
 	return strconv.Itoa(n), err == nil && strings.Trim(fraction, "0") == ""
 }
