@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/boardmill/boardmill/internal/contract"
@@ -15,7 +17,6 @@ import (
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
-	"github.com/boardmill/boardmill/solver"
 )
 
 // A Result is what a data set holds.
@@ -28,13 +29,14 @@ type Result struct {
 type Config struct {
 	Puzzle     string  // with "-positions" after it for those
 	Rows       []int64 // in each of the job's splits
-	Duplicates int64
-	Surplus    int64 // the rows that balancing has dropped
+	Duplicates int64   // boards, or the repeated games of positions
+	Surplus    int64   // the rows that balancing has dropped
+	Withheld   int64   // the positions that are left out, since they or their players are in an earlier split
 }
 
 // Build writes a folder of Parquet files, a table for each puzzle and split, with a card that
 // Hugging Face reads. Of boards that are equal under a puzzle's symmetries it keeps the first.
-// It holds about 24 bytes in memory for each board that it keeps.
+// It holds about 24 bytes in memory for each board or position that it keeps, and the games of positions.
 //
 // Build locks the folder, and leaves an earlier data set as it is until the new one is whole.
 // If the process is killed while one replaces the other, the folder has no card, and the next Build
@@ -59,17 +61,17 @@ func Build(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := folder.publish(parts, b.card()); err != nil {
+	if err := folder.publish(parts, b.card(result.Notes)); err != nil {
 		return Result{}, err
 	}
 	if b.rejected > 0 {
 		result.RejectsPath = folder.Path(schema.RejectsTable)
 	}
 	for _, c := range b.configs {
-		result.Configs = append(result.Configs, Config{c.name, c.rows, c.duplicates, c.surplus})
+		result.Configs = append(result.Configs, Config{Puzzle: c.name, Rows: c.rows, Duplicates: c.duplicates, Surplus: c.surplus})
 	}
 	for _, t := range b.positions {
-		result.Configs = append(result.Configs, Config{Puzzle: t.name, Rows: t.rows})
+		result.Configs = append(result.Configs, Config{Puzzle: t.name, Rows: t.rows, Duplicates: t.duplicates, Withheld: t.shared + t.opponents})
 	}
 	return result, nil
 }
@@ -80,6 +82,7 @@ type builder struct {
 	stage    string
 	checker  *contract.Checker
 	splitter splitter
+	names    publicNames
 	scratch  sync.Pool // of *examples
 
 	configs   []*config // in the order of their first boards
@@ -88,6 +91,7 @@ type builder struct {
 	rejects   *partWriter
 	rejected  int64
 	grouped   bool // some row has a value in the column to split by
+	byPlayers bool // some game has none, and is split by its players
 }
 
 func newBuilder(job Job, stage string) *builder {
@@ -96,6 +100,7 @@ func newBuilder(job Job, stage string) *builder {
 		stage:    stage,
 		checker:  contract.NewChecker(job.use()),
 		splitter: newSplitter(job.Splits, job.Seed),
+		names:    newPublicNames(job.Paths),
 		scratch:  sync.Pool{New: func() any { return new(examples) }},
 		rejects:  newPartWriter(stage, schema.RejectsTable+"/"+schema.PartPrefix, table.RejectColumns, nil, io.Discard),
 	}
@@ -109,11 +114,63 @@ func (b *builder) fill(ctx context.Context) (summary pipeline.Summary, err error
 		summary.Elapsed = time.Since(start)
 		return summary, err
 	}
-	summary, err = pipeline.Stream(ctx, b.Input, b.consume)
-	if err == nil && b.Balance {
-		err = b.balance(ctx)
+	in := b.Input
+	var bytesRead atomic.Int64
+	if b.Positions && b.OnProgress != nil {
+		// Nearly all of the time goes into writing, so that is what the input's bytes measure.
+		in.OnProgress = func(done, total int64) {
+			bytesRead.Store(done)
+			b.OnProgress(0, total)
+		}
 	}
+	in.OnWarning = func(message string) {
+		// Games that name their players need no such column, though it is looked for.
+		if !strings.Contains(message, schema.KeptPrefix+schema.Player+" ") || !b.byPlayers {
+			b.warn("%s", message)
+		}
+	}
+	if summary, err = pipeline.Stream(ctx, in, b.consume); err != nil {
+		return summary, err
+	}
+	if b.SplitBy != "" && len(b.tables()) > 0 && !b.grouped && !b.byPlayers {
+		return summary, remedy.With(remedy.SplitBy, fmt.Errorf(
+			"no board has a value in a column %q; expected to split by source, or by a column of the puzzle or of the input", b.SplitBy))
+	}
+	start := time.Now()
+	err = b.settle(ctx, bytesRead.Load())
+	summary.Elapsed += time.Since(start)
 	return summary, err
+}
+
+// settle does what has to wait for the end of the input.
+func (b *builder) settle(ctx context.Context, bytesRead int64) error {
+	for _, c := range b.configs {
+		if err := b.revise(ctx, c); err != nil {
+			return err
+		}
+	}
+	progress := func(share float64) {
+		if b.OnProgress != nil {
+			b.OnProgress(int64(share*float64(bytesRead)), bytesRead)
+		}
+	}
+	for _, t := range b.positions {
+		filled := b.splitter.filling(t.groups)
+		b.noteMoved(&t.splitTable, filled)
+		if err := t.write(ctx, filled, progress); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteMoved tells the user and the card which of a table's splits had to be filled.
+func (b *builder) noteMoved(t *splitTable, filled splitter) {
+	for _, split := range slices.Sorted(maps.Values(filled.moved)) {
+		name := b.Splits[split].Name
+		t.moved = append(t.moved, name)
+		b.warn("%s has so few groups that none fell into %s; one was moved there, and may move back when the corpus grows", t.name, name)
+	}
 }
 
 // consume is a pipeline.Consumer. It works out ids and splits in parallel, and drops duplicates in input order.
@@ -124,23 +181,28 @@ func (b *builder) consume(rows *pipeline.Rows) (commit func() error, err error) 
 			return nil, err
 		}
 		e.prepare(rows, b.splitter, &b.Job)
+		for i, run := range rows.Sources {
+			rows.Sources[i].Source = b.names.of(run.Source)
+		}
 	}
 	return func() error {
 		defer b.scratch.Put(e)
 		if err := b.addRejects(rows.Rejects); err != nil || rows.Len() == 0 {
 			return err
 		}
-		b.grouped = b.grouped || e.grouped
+		b.grouped, b.byPlayers = b.grouped || e.grouped, b.byPlayers || e.byPlayers
 		if b.takesPositions(rows.Puzzle) {
-			return b.positionsOf(rows.Puzzle).add(e)
+			b.positionsOf(rows).add(e)
+			return nil
 		}
-		return b.configOf(rows).add(e)
+		return b.configOf(rows).add(e, b.Splits)
 	}, nil
 }
 
 func (b *builder) addRejects(rejects []pipeline.Reject) error {
 	for _, r := range rejects {
 		b.rejected++
+		r = b.names.reject(r)
 		table.AddReject(b.rejects.pending, r.Record, r.Line, r.Puzzle, r.Code, r.Message, r.Text)
 		if err := b.rejects.added(r.Source, len(r.Message)+len(r.Text)); err != nil {
 			return err
@@ -156,23 +218,19 @@ func (b *builder) configOf(rows *pipeline.Rows) *config {
 			return c
 		}
 	}
-	root := b.stage
-	if b.Balance {
-		root = filepath.Join(root, unbalancedFolder)
-	}
-	c := newConfig(root, rows, b.Splits)
+	c := newConfig(b.stage, rows, b.Splits)
 	b.configs = append(b.configs, c)
 	return c
 }
 
-// positionsOf returns the table of a puzzle's positions, and starts it if there is none.
-func (b *builder) positionsOf(p *solver.Puzzle) *positionTable {
+// positionsOf returns the table of the positions of the rows' puzzle, and starts it if there is none.
+func (b *builder) positionsOf(rows *pipeline.Rows) *positionTable {
 	for _, t := range b.positions {
-		if t.name == p.Name+positionsSuffix {
+		if t.puzzle == rows.Puzzle {
 			return t
 		}
 	}
-	t := newPositionTable(b.stage, p, b.Splits)
+	t := newPositionTable(b.stage, rows, b.Splits)
 	b.positions = append(b.positions, t)
 	return t
 }
@@ -199,13 +257,12 @@ func (b *builder) finish() (parts []string, err error) {
 	if len(b.tables()) == 0 {
 		return nil, errors.New("no boards in the input; expected at least one for a data set")
 	}
-	if b.SplitBy != "" && !b.grouped {
-		return nil, remedy.With(remedy.SplitBy, fmt.Errorf(
-			"no board has a value in a column %q; expected to split by source, or by a column of the puzzle or of the input", b.SplitBy))
-	}
 	b.positions = slices.DeleteFunc(b.positions, func(t *positionTable) bool { return t.total() == 0 })
 	if b.Positions && len(b.positions) == 0 {
 		return nil, errors.New("no moves in the input; expected recorded games to take positions from")
+	}
+	if strings.HasSuffix(b.SplitBy, playerSuffix) {
+		b.warn("splitting by %s holds out no player's games with another colour; splitting by %s does", b.SplitBy, schema.Player)
 	}
 	for _, w := range b.writers() {
 		if err := w.close(); err != nil {
@@ -214,10 +271,8 @@ func (b *builder) finish() (parts []string, err error) {
 		parts = append(parts, w.names...)
 	}
 	for _, t := range b.tables() {
-		for i, split := range b.Splits {
-			if t.rows[i] == 0 && split.Weight > 0 {
-				b.warn("no %s board fell into the split %s, so it is left out", t.name, split.Name)
-			}
+		for _, split := range t.emptySplits(b.Splits) {
+			b.warn("no %s board fell into the split %s, so it is left out", t.name, split)
 		}
 	}
 	for _, c := range b.configs {

@@ -118,8 +118,8 @@ func TestIdsAndSplitsNeverChange(t *testing.T) {
 	}
 }
 
-// groups fails unless each group lies in one split, and some lie in different ones.
-func groups(t *testing.T, rows []example, groupOf func(example) string) {
+// checkGroups fails unless each group lies in one split, and some lie in different ones.
+func checkGroups(t *testing.T, rows []example, groupOf func(example) string) {
 	t.Helper()
 	splits := map[string]string{}
 	for _, e := range rows {
@@ -138,10 +138,10 @@ func TestSplitByKeepsGroupsTogether(t *testing.T) {
 	for i := range 400 {
 		text += fmt.Sprintf("m%d,W%sB\n", i%40, strings.Repeat(".", i))
 	}
-	groups(t, built(t, text, Job{SplitBy: "match"}), func(e example) string { return fmt.Sprint(e.Record % 40) })
+	checkGroups(t, built(t, text, Job{SplitBy: "match"}), func(e example) string { return fmt.Sprint(e.Record % 40) })
 
 	bishop, _ := all.Puzzles().Find("bishop")
-	groups(t, built(t, generatedText(t, bishop, 400), Job{SplitBy: "bishops"}), func(e example) string { return e.Answer })
+	checkGroups(t, built(t, generatedText(t, bishop, 400), Job{SplitBy: "bishops"}), func(e example) string { return e.Answer })
 }
 
 func TestGamesOfOneOpeningStayTogether(t *testing.T) {
@@ -153,7 +153,86 @@ func TestGamesOfOneOpeningStayTogether(t *testing.T) {
 			text += fmt.Sprintf("h8 g9 i7 o%d d%d\n", opening, fifth-10)
 		}
 	}
-	groups(t, built(t, text, Job{Input: pipeline.Input{Puzzle: "gomoku"}}), func(e example) string { return fmt.Sprint(e.Record % 15) })
+	checkGroups(t, built(t, text, Job{Input: pipeline.Input{Puzzle: "gomoku"}}), func(e example) string { return fmt.Sprint(e.Record % 15) })
+}
+
+func TestFewGroupsLeaveNoSplitEmpty(t *testing.T) {
+	text := "match,board\n"
+	for i := range 300 {
+		text += fmt.Sprintf("m%d,W%sB\n", i%3, strings.Repeat(".", i))
+	}
+	for seed := range uint64(5) {
+		for _, balance := range []bool{false, true} {
+			rows := built(t, text, Job{SplitBy: "match", Seed: seed, Balance: balance})
+			checkGroups(t, rows, func(e example) string { return fmt.Sprint(e.Record % 3) })
+			splits := map[string]bool{}
+			for _, e := range rows {
+				splits[e.Split] = true
+			}
+			if len(splits) != 3 || !balance && len(rows) != 300 {
+				t.Errorf("seed %d: %d rows in %v", seed, len(rows), splits)
+			}
+		}
+	}
+}
+
+func TestBoardsWithDifferentAnswersAreNoDuplicates(t *testing.T) {
+	// All end in one position, but an illegal move loses. The last has the answer of the second.
+	in := pipeline.Input{Puzzle: "gomoku"}
+	rows := built(t, "h8 i9 g7\nh8 i9 g7 h8\nh8 i9 g7 pass h8\nh8 i9 g7 i9\n", Job{Input: in})
+	alone := built(t, "h8 i9 g7 h8\n", Job{Input: in})
+	if len(rows) != 3 || rows[0].ID != alone[0].ID || len(slices.Compact(slices.Sorted(slices.Values([]string{rows[0].ID, rows[1].ID, rows[2].ID})))) != 3 {
+		t.Errorf("the games give %+v", rows)
+	}
+
+	// A mirror moves omok's five. It changes the winner only where both have one.
+	const empty = "0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n"
+	boards := strings.NewReplacer("B", "1 1 1 1 1\n", "W", "2 2 2 2 2\n", "-", "0 0 0 0 0\n", "=", empty).Replace("B=-\n-=B\nB=W\nW=B")
+	var answers []string
+	for _, e := range built(t, boards, Job{Input: pipeline.Input{Puzzle: "omok"}}) {
+		answers = append(answers, e.Answer)
+	}
+	if diff := cmp.Diff([]string{"1\n1 1", "1\n1 1", "2\n1 1"}, answers); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSourcesStartAtTheirInputsNames(t *testing.T) {
+	names := newPublicNames([]string{"/home/bo/games.zip", "../bo/corpus/", ".", "s3://bucket/bo/set", "/x/2023/all.csv", "/x/2024/all.csv", "-"})
+	for source, want := range map[string]string{
+		"/home/bo/games.zip/a/1.psq": "games.zip/a/1.psq", "../bo/corpus/b.txt": "corpus/b.txt", "./c/d.txt": "c/d.txt",
+		"s3://bucket/bo/set/e.txt": "set/e.txt", "/x/2023/all.csv": "2023/all.csv", "/x/2024/all.csv": "2024/all.csv", "stdin": "stdin",
+		"stdin/a/1.psq": "stdin/a/1.psq",
+	} {
+		if got := names.of(source); got != want {
+			t.Errorf("%s is shown as %s; expected %s", source, got, want)
+		}
+	}
+}
+
+func TestRejectsHoldOnlyTheBoardsText(t *testing.T) {
+	const sound = "1,XXXOO....,bo@example.com\n"
+	for text, want := range map[string][]string{
+		"id,board,email\n" + strings.Repeat(sound, 5) + "2,XXXOO.?..,bo@example.com\nXXXOO....,bo@example.com\n3,XO,\"bo@example.com\"x\n":                             {"XXXOO.?..", "", ""},
+		strings.Repeat(`{"board":"XXXOO....","email":"bo@example.com"}`+"\n", 3) + `{"board":"XO","email":"bo@example.com"}` + "\n" + `{"email":bo@example.com` + "\n": {"XO", ""},
+		"XXXOO....\nXO.......\nXXXOO.?..\n": {"XXXOO.?.."},
+	} {
+		folder := t.TempDir()
+		built(t, text, Job{Folder: folder})
+		var texts []string
+		for _, r := range readTable[struct {
+			Message string `parquet:"message"`
+			Text    string `parquet:"text"`
+		}](t, folder, "_rejects") {
+			texts = append(texts, r.Text)
+			if strings.Contains(r.Message, "example") {
+				t.Errorf("the message %q is published", r.Message)
+			}
+		}
+		if diff := cmp.Diff(want, texts); diff != "" {
+			t.Error(diff)
+		}
+	}
 }
 
 func TestPuzzleWithoutCapabilities(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/terminal"
@@ -17,7 +18,8 @@ import (
 )
 
 // card returns the README.md: YAML that tells Hugging Face where the splits are, and then text for people.
-func (b *builder) card() []byte {
+// The notes are the puzzles' own counts.
+func (b *builder) card(notes map[string]int64) []byte {
 	var w bytes.Buffer
 	b.writeYAML(&w)
 	var names []string
@@ -32,6 +34,7 @@ func (b *builder) card() []byte {
 	fmt.Fprintf(&w, "Each row is %s, computed by boardmill %s.\n\n", row, version.String())
 	fmt.Fprintf(&w, "```python\nimport datasets\ndata = datasets.load_dataset(\"path/to/this/folder\", %q)\n```\n\n", names[0])
 	b.describeMethod(&w)
+	describeNotes(&w, notes)
 	if len(b.configs) > 0 {
 		w.WriteString(commonColumnsText)
 	}
@@ -65,7 +68,7 @@ func (b *builder) writeYAML(w *bytes.Buffer) {
 	for _, c := range b.tables() {
 		fmt.Fprintf(w, "- config_name: %q\n", c.name)
 		// Hugging Face caches by this YAML, and would serve a rebuilt data set's old rows without the digest.
-		fmt.Fprintf(w, "  description: \"%s, content %s\"\n", human.Count(c.total(), "row"), appendID(nil, c.digest.Sum128()))
+		fmt.Fprintf(w, "  description: \"%s, content %s\"\n", human.Count(c.total(), "row"), boardid.Append(nil, c.digest.Sum128()))
 		w.WriteString("  data_files:\n")
 		for i, split := range b.Splits {
 			if c.rows[i] > 0 {
@@ -93,23 +96,51 @@ func (b *builder) describeMethod(w *bytes.Buffer) {
 		shares = append(shares, fmt.Sprintf("%s %.4g%%", texttable.Code(split.Name), 100*split.Weight/totalWeight(b.Splits)))
 	}
 	if len(b.configs) > 0 {
-		fmt.Fprintf(w, "Boards that are equal under the puzzle's symmetries count as one, and the first is kept. "+
+		fmt.Fprintf(w, "Boards with one answer that are equal under the puzzle's symmetries count as one, and the first is kept. "+
 			"A hash with the seed %d gives each its split (%s), so no board is in two splits, "+
 			"and a board keeps its split when more are added.\n",
 			b.Seed, strings.Join(shares, ", "))
 	}
 	if len(b.positions) > 0 {
-		fmt.Fprintf(w, "A hash with the seed %d gives each game a split (%s), and a position is in that of the first game that has it. "+
-			"So none is in two splits, up to symmetry.\n", b.Seed, strings.Join(shares, ", "))
+		fmt.Fprintf(w, "A hash with the seed %d gives each whole game a split (%s), and a repeated game counts once. "+
+			"A position that an earlier split has, up to symmetry, is left out.\n", b.Seed, strings.Join(shares, ", "))
 	}
-	if b.SplitBy != "" {
+	if b.grouped {
 		fmt.Fprintf(w, "Rows with the same %s are in the same split.\n", texttable.Code(b.SplitBy))
+	}
+	if b.byPlayers {
+		w.WriteString("Each player has a split, and a game is in the later one of its players'.\n")
 	}
 	if b.Balance {
 		w.WriteString("Within each split, the common answers were then cut down to the same number of rows.\n")
 	}
 	if b.rejected > 0 {
 		fmt.Fprintf(w, "The input had %s, listed in `%s/`.\n", human.Count(b.rejected, "reject"), schema.RejectsTable)
+	}
+}
+
+// describeNotes lists what was counted while reading, such as the games whose rule was assumed.
+func describeNotes(w *bytes.Buffer, notes map[string]int64) {
+	if len(notes) > 0 {
+		w.WriteString("\nCounted in the input, duplicates included:\n\n")
+	}
+	for _, note := range slices.Sorted(maps.Keys(notes)) {
+		fmt.Fprintf(w, "- %s: %s\n", note, human.Number(notes[note]))
+	}
+}
+
+func (t *splitTable) describeMoved(w *bytes.Buffer) {
+	for _, split := range t.moved {
+		fmt.Fprintf(w, "No row fell into %s, so one group of rows was moved there. It may move back when more are added.\n", texttable.Code(split))
+	}
+}
+
+func describeColumns(w *bytes.Buffer, columns []solver.Column) {
+	if len(columns) > 0 {
+		w.WriteString("\nFurther columns:\n\n")
+	}
+	for _, column := range columns {
+		fmt.Fprintf(w, "- %s: %s\n", texttable.Code(column.Name), describeType(column))
 	}
 }
 
@@ -128,17 +159,14 @@ func (c *config) describe(w *bytes.Buffer, job *Job) {
 	} else if p.Family != nil {
 		w.WriteString("Related boards, such as games with one opening, share a split, so the splits may be far from their shares.\n")
 	}
+	c.describeMoved(w)
 	fmt.Fprintf(w, "\n> %s\n", c.question)
 	if p.Witness != nil {
 		fmt.Fprintf(w, "\nThe witness: %s\n", p.Witness.Summary)
 	}
 	c.describeBalance(w, job.Splits)
 	c.describeBaselines(w)
-
-	w.WriteString("\nFurther columns:\n\n")
-	for _, column := range c.columns[commonColumns:] {
-		fmt.Fprintf(w, "- %s: %s\n", texttable.Code(column.Name), describeType(column))
-	}
+	describeColumns(w, c.columns[commonColumns:])
 	w.WriteString("\nSources:\n\n")
 	for _, source := range c.sources {
 		fmt.Fprintf(w, "- %s: %s\n", texttable.Code(source.name), human.Count(source.rows, "row"))

@@ -1,8 +1,12 @@
 package datasets
 
 import (
+	"bytes"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -20,6 +24,9 @@ type config struct {
 	puzzle *solver.Puzzle
 	labels map[string]string
 	seen   idSet
+	// groups holds those of each split's rows as long as a split is empty, so that one can be moved there.
+	groups [][]groups
+	hasher boardid.Hasher
 	text   []byte // scratch space
 
 	question     string // the first board's, without the board
@@ -46,7 +53,9 @@ func newConfig(root string, first *pipeline.Rows, splits []Split) *config {
 		labels:     map[string]string{schema.PuzzleLabel: p.Name, schema.VariantLabel: first.Variant.Name},
 		question:   questionOf(p, first.Boards[0]),
 	}
-	return model.emptyCopy(root, splits)
+	c := model.emptyCopy(root, splits)
+	c.groups = make([][]groups, len(splits))
+	return c
 }
 
 // emptyCopy returns a config for the same input that has no rows yet.
@@ -65,19 +74,37 @@ func (c *config) emptyCopy(root string, splits []Split) *config {
 }
 
 // add writes the examples whose boards are new.
-func (c *config) add(e *examples) error {
+func (c *config) add(e *examples, splits []Split) error {
 	for row, source := range e.rows.All() {
-		if !c.seen.add(e.ids[row]) {
+		if !c.isNew(&e.ids[row], e.answers.Bytes(row)) {
 			c.duplicates++
 			continue
 		}
 		split := e.splits[row]
+		if c.groups != nil {
+			c.groups[split] = append(c.groups[split], e.groups[row])
+		}
 		size := e.addRow(c.pending(split), row)
 		if err := c.added(split, source, size); err != nil {
 			return err
 		}
 	}
+	if len(c.emptySplits(splits)) == 0 {
+		c.groups = nil
+	}
 	return nil
+}
+
+// isNew reports whether no earlier board has this id and the first line of this answer. A further line, as omok's
+// place of the five, changes under symmetries. A board whose id is taken by one with another answer gets a new id.
+func (c *config) isNew(id *xxh3.Uint128, answer []byte) bool {
+	outcome, _, _ := bytes.Cut(answer, []byte{'\n'})
+	isNew, sameOutcome := c.seen.addTagged(*id, uint32(xxh3.Hash(outcome)))
+	if sameOutcome {
+		return isNew
+	}
+	*id = c.hasher.Form(string(boardid.Append(nil, *id)), outcome)
+	return c.seen.add(*id)
 }
 
 // added counts the last of a split's pending rows for the card, and passes it on.

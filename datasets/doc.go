@@ -12,15 +12,18 @@
 //   - coin: that form of the board or its transpose; of the one with fewer rows if they differ.
 //   - stones: the board's text.
 //
+// Boards with one id can differ in the first line of their answers, as a game does that goes on with an illegal move.
+// The first keeps the id. Any other gets the hash of that id's hex digits, a newline and that line.
+//
 // A position's id has its table's name in place of the puzzle's, and X for the side to move, O for the
 // other and "." for empty.
 //
 // # Splits
 //
-// A hash of the seed and a key chooses the split (split.go). The key is the value of the column to split by,
+// A hash of the seed and a key chooses the split (groups.go). The key is the value of the column to split by,
 // unless that is null or empty; else the board's family, which for a game is its position after four moves;
-// else the id. For positions, a game's key is that value or its final position, and each position goes to
-// the split of the first game that has it.
+// else the id. Games of positions have no family. A split that would stay empty, though ten rows or more are
+// its share, gets the rows of one key from the split with the most keys.
 //
 // # Baselines and balance
 //
@@ -28,7 +31,7 @@
 // and by the best rule on one count or on the difference of two. Such a rule is fitted on the largest split
 // and scored on the others. Only an answer's first line is guessed, which for omok is the winner.
 //
-// Balancing (balance.go) comes after duplicates are dropped, and needs room for all rows. It keeps a rare
+// Balancing (balance.go, rewrite.go) comes after duplicates are dropped, and needs room for all rows. It keeps a rare
 // answer whole: one with under a tenth of the rows of the second most common. Rows keep their ids and
 // splits, but other ones may be kept when the corpus grows.
 //

@@ -2,11 +2,12 @@ package datasets
 
 import (
 	"bytes"
-	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -46,53 +47,38 @@ func columnsOf(rows *pipeline.Rows, splits []Split) []solver.Column {
 type examples struct {
 	rows      *pipeline.Rows
 	ids       []xxh3.Uint128
+	groups    []groups
 	splits    []uint8
 	boards    solver.Vector // in the judge's text
+	answers   solver.Vector
 	witnesses solver.Vector
-	grouped   bool   // a row has a value in the column to split by
+	grouped   bool // a row has a value in the column to split by
+	byPlayers bool // a game has none, and is split by its players
+	hasher    boardid.Hasher
 	text      []byte // scratch space
 }
 
-// prepare works out each row's id, split and witness.
+// prepare works out each row's id and split, and unless it is a game of positions its texts.
 func (e *examples) prepare(rows *pipeline.Rows, splitter splitter, job *Job) {
 	p := rows.Puzzle
-	splitBy := job.SplitBy
-	// Positions are kept apart one by one. Keeping whole families apart as well would often leave a split empty.
-	byFamily := p.Family != nil && !job.takesPositions(p)
 	e.rows = rows
-	e.ids = e.ids[:0]
-	e.splits = e.splits[:0]
-	e.grouped = false
+	e.ids, e.groups, e.splits = e.ids[:0], e.groups[:0], e.splits[:0]
 	e.boards.Reset()
+	e.answers.Reset()
 	e.witnesses.Reset()
-	canonical := canonicalOf(p)
-	group := groupColumn(rows, splitBy)
-	for row, source := range rows.All() {
-		b := rows.Boards[row]
+	for _, b := range rows.Boards {
+		e.ids = append(e.ids, e.hasher.Board(p, b))
+	}
+	e.findGroups(splitter, job)
+	if job.takesPositions(p) {
+		return
+	}
+	for row, b := range rows.Boards {
+		e.splits = append(e.splits, splitter.splitOf(e.groups[row]))
 		e.text = p.Format.Append(e.text[:0], b)
 		e.boards.AddString(e.text)
-
-		e.text = append(e.text[:0], p.Name...)
-		e.text = append(e.text, '\n')
-		e.text = canonical(e.text, b)
-		id := xxh3.Hash128(e.text)
-		e.ids = append(e.ids, id)
-
-		// Rows with the same key get the same split.
-		switch {
-		case splitBy == schema.Source:
-			e.text = append(e.text[:0], source...)
-			e.grouped = true
-		case group != nil && hasValue(group, row):
-			e.text = group.AppendText(e.text[:0], row)
-			e.grouped = true
-		case byFamily:
-			e.text = p.Family(e.text[:0], b)
-		default:
-			e.text = appendID(e.text[:0], id)
-		}
-		e.splits = append(e.splits, splitter.splitOf(e.text))
-
+		e.text = p.Answer(e.text[:0], rows.Batch, row)
+		e.answers.AddString(bytes.TrimSuffix(e.text, []byte{'\n'}))
 		e.text = e.text[:0]
 		if p.Witness != nil {
 			e.text = p.Witness.Append(e.text, b, rows.Batch, row)
@@ -101,12 +87,44 @@ func (e *examples) prepare(rows *pipeline.Rows, splitter splitter, job *Job) {
 	}
 }
 
-func canonicalOf(p *solver.Puzzle) func(dst []byte, b solver.Board) []byte {
-	if p.Canonical == nil {
-		return p.Format.Append
+// findGroups takes each row's key from the first of these that it has: the column to split by, its players, its family, its id.
+func (e *examples) findGroups(splitter splitter, job *Job) {
+	p := e.rows.Puzzle
+	column := groupColumn(e.rows, job.SplitBy)
+	var players []*solver.Vector
+	for i, c := range p.Columns {
+		if job.SplitBy == schema.Player && strings.HasSuffix(c.Name, playerSuffix) {
+			players = append(players, &e.rows.Batch.Columns[i])
+		}
 	}
-	return p.Canonical
+	e.grouped, e.byPlayers = false, false
+	for row, source := range e.rows.All() {
+		var named []group
+		for _, player := range players {
+			if hasValue(player, row) {
+				named = append(named, splitter.groupOf(player.AppendText(e.text[:0], row)))
+			}
+		}
+		switch {
+		case job.SplitBy == schema.Source:
+			e.text, e.grouped = append(e.text[:0], source...), true
+		case column != nil && hasValue(column, row):
+			e.text, e.grouped = column.AppendText(e.text[:0], row), true
+		case len(named) > 0:
+			e.groups, e.byPlayers = append(e.groups, groups{named[0], named[len(named)-1]}), true
+			continue
+		case p.Family != nil && !job.takesPositions(p): // what games of one family share is left out of their positions
+			e.text = p.Family(e.text[:0], e.rows.Boards[row])
+		default:
+			e.text = boardid.Append(e.text[:0], e.ids[row])
+		}
+		g := splitter.groupOf(e.text)
+		e.groups = append(e.groups, groups{g, g})
+	}
 }
+
+// playerSuffix ends the names of a puzzle's columns that hold a game's players.
+const playerSuffix = "_" + schema.Player
 
 // hasValue reports whether a row is neither null nor an empty string.
 func hasValue(v *solver.Vector, row int) bool {
@@ -124,24 +142,18 @@ func groupColumn(rows *pipeline.Rows, name string) *solver.Vector {
 	return nil
 }
 
-func appendID(dst []byte, id xxh3.Uint128) []byte {
-	digits := id.Bytes()
-	return hex.AppendEncode(dst, digits[:])
-}
-
 // addRow adds one example to the columns of a data set, and returns about how many bytes it takes.
 func (e *examples) addRow(to []solver.Vector, row int) (size int) {
 	p := e.rows.Puzzle
 	board := e.boards.Bytes(row)
 	to[recordColumn].AddInt64(e.rows.Records[row])
 	to[lineColumn].AddInt64(e.rows.Batch.Lines[row])
-	e.text = appendID(e.text[:0], e.ids[row])
+	e.text = boardid.Append(e.text[:0], e.ids[row])
 	to[idColumn].AddString(e.text)
 	to[splitColumn].AddCode(e.splits[row])
 	to[boardColumn].AddString(board)
 
-	e.text = p.Answer(e.text[:0], e.rows.Batch, row)
-	to[answerColumn].AddString(bytes.TrimSuffix(e.text, []byte{'\n'}))
+	to[answerColumn].AddString(e.answers.Bytes(row))
 	if witness := e.witnesses.Bytes(row); len(witness) > 0 {
 		to[witnessColumn].AddString(witness)
 	} else {

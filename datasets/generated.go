@@ -3,6 +3,7 @@ package datasets
 import (
 	"github.com/zeebo/xxh3"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -61,7 +62,7 @@ func (g *generatedRows) prepare(e *examples, builder *builder) error {
 		rows.Boards = append(rows.Boards, b.Board)
 		rows.Records = append(rows.Records, g.firstRecord+int64(i))
 		rows.Kept[levelColumn].AddInt32(int32(b.level))
-		text = appendID(text[:0], b.group)
+		text = boardid.Append(text[:0], b.group)
 		rows.Kept[groupIDColumn].AddString(text)
 		text = appendPrompt(text[:0], p, b.Board)
 		rows.Kept[promptColumn].AddString(text)

@@ -25,13 +25,13 @@ type Job struct {
 	// Splits is [DefaultSplits] if empty.
 	Splits []Split
 	// SplitBy names a column whose rows with one value stay in one split: "source", a puzzle's
-	// column, or an input table's, which is then kept.
+	// column, or an input table's, which is then kept. For games without such a column, "player" holds out players of either colour.
 	SplitBy string
 	// Seed changes which split a board is in, and not its id.
 	Seed uint64
 	// Force lets a folder be used though it holds something else than this job's earlier output.
 	Force bool
-	// Command is shown in the card.
+	// Command is shown in the card as it is, so it should hold no private path.
 	Command string
 
 	// Balance drops rows, after duplicates, until the common answers have equally many in each split.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/pool"
 	"github.com/boardmill/boardmill/solver"
@@ -127,7 +128,7 @@ func (run *levelRun) task(dealers []*dealer, first int64, afterDealing func()) p
 			if run.OnProgress != nil {
 				run.OnProgress(run.generated, int64(totalWeight(run.Splits))*int64(len(run.Generate)))
 			}
-			return run.configOf(e.rows).add(e)
+			return run.configOf(e.rows).add(e, run.Splits)
 		},
 	}
 }
@@ -144,7 +145,7 @@ func (run *levelRun) try(d *dealer, number int64) candidate {
 	}
 	appendKey := run.puzzle.Levels.Key
 	if appendKey == nil {
-		appendKey = canonicalOf(run.puzzle)
+		appendKey = boardid.Canonical(run.puzzle)
 	}
 	var text []byte
 	for _, b := range c.boards {

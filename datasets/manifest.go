@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/schema"
 )
 
@@ -58,4 +59,4 @@ func (m *manifest) hasTable(table string) bool {
 	return slices.ContainsFunc(m.Parts, func(part string) bool { return path.Dir(part) == table })
 }
 
-func digestOf(text []byte) string { return string(appendID(nil, xxh3.Hash128(text))) }
+func digestOf(text []byte) string { return string(boardid.Append(nil, xxh3.Hash128(text))) }

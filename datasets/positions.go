@@ -2,13 +2,17 @@ package datasets
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -30,6 +34,7 @@ const (
 	timeColumn
 	playerColumn
 	resultColumn
+	firstKeptColumn
 )
 
 func positionColumns(splits []Split) []solver.Column {
@@ -50,17 +55,42 @@ func positionColumns(splits []Split) []solver.Column {
 	}
 }
 
-// A positionTable has a row for each move of each game of one puzzle.
+// A positionTable has a row for each move of each game of one puzzle. It holds the games, which take
+// less memory than the ids of their positions, and writes the splits in order once it has them all.
 type positionTable struct {
 	splitTable
-	seen []idSet // the positions in each split
-	text []byte  // scratch space
+	puzzle *solver.Puzzle
+	games  []game
+	groups []groups      // of each game
+	kept   *solver.Batch // with a row for each game
+
+	// endings has the first game that ends in each position, and plays the moves of those games that share one.
+	endings map[xxh3.Uint128]int
+	plays   idSet
+
+	duplicates int64 // games
+	shared     int64 // the positions left out, since an earlier split has them
+	opponents  int64 // the moves left out, since their player belongs to an earlier split
+	hasher     boardid.Hasher
+	text       []byte // scratch space
 }
 
-func newPositionTable(root string, p *solver.Puzzle, splits []Split) *positionTable {
+type game struct {
+	board  solver.Board
+	source string
+	record int64
+}
+
+func newPositionTable(root string, first *pipeline.Rows, splits []Split) *positionTable {
+	var kept []solver.Column
+	for i := range first.Kept {
+		kept = append(kept, first.Kept[i].Column)
+	}
 	t := &positionTable{
-		splitTable: newSplitTable(root, p.Name+positionsSuffix, positionColumns(splits), nil, splits),
-		seen:       make([]idSet, len(splits)),
+		splitTable: newSplitTable(root, first.Puzzle.Name+positionsSuffix, append(positionColumns(splits), kept...), nil, splits),
+		puzzle:     first.Puzzle,
+		kept:       solver.NewBatch(kept),
+		endings:    map[xxh3.Uint128]int{},
 	}
 	for _, w := range t.splits {
 		w.layout.Lists = []string{schema.Cells}
@@ -68,40 +98,99 @@ func newPositionTable(root string, p *solver.Puzzle, splits []Split) *positionTa
 	return t
 }
 
-// add writes the positions of all the games, be they duplicates or not.
-func (t *positionTable) add(e *examples) error {
+// add takes the games that are new.
+func (t *positionTable) add(e *examples) {
 	for row, source := range e.rows.All() {
-		for p := range e.rows.Puzzle.Positions(e.rows.Boards[row]) {
-			t.text = append(t.text[:0], t.name...)
-			t.text = append(t.text, '\n')
-			t.text = append(t.text, p.Canonical...)
-			id := xxh3.Hash128(t.text)
-			split := t.place(id, e.splits[row])
-			t.addRow(e.rows.Records[row], id, split, &p)
-			const otherBytes = 100 // about, of all columns but these two
-			if err := t.added(split, source, len(p.Cells)+len(p.Player)+otherBytes); err != nil {
+		b := e.rows.Boards[row]
+		if !t.isNew(e.ids[row], b) {
+			t.duplicates++
+			continue
+		}
+		t.games = append(t.games, game{b.Clone(), source, e.rows.Records[row]})
+		t.groups = append(t.groups, e.groups[row])
+		copyRow(t.kept.Columns, e.rows.Kept, row)
+	}
+}
+
+// isNew reports whether no earlier game has the same positions, up to symmetry. Only games with one ending need to be replayed for that.
+func (t *positionTable) isNew(ending xxh3.Uint128, b solver.Board) bool {
+	first, ok := t.endings[ending]
+	if !ok {
+		t.endings[ending] = len(t.games)
+		return true
+	}
+	if first >= 0 {
+		t.plays.add(t.playOf(ending, t.games[first].board))
+		t.endings[ending] = -1
+	}
+	return t.plays.add(t.playOf(ending, b))
+}
+
+func (t *positionTable) playOf(ending xxh3.Uint128, b solver.Board) xxh3.Uint128 {
+	t.text = boardid.Append(t.text[:0], ending)
+	for p := range t.puzzle.Positions(b) {
+		t.text = append(t.text, p.Canonical...)
+	}
+	return xxh3.Hash128(t.text)
+}
+
+// write writes all rows. It tells progress what share of the games it has done.
+func (t *positionTable) write(ctx context.Context, splitter splitter, progress func(share float64)) error {
+	seen := make([]idSet, len(t.splits))
+	done := 0
+	for split := range uint8(len(t.splits)) {
+		for i := range t.games {
+			if splitter.splitOf(t.groups[i]) != split {
+				continue
+			}
+			if err := errors.Join(ctx.Err(), t.writeGame(i, splitter, seen)); err != nil {
 				return err
 			}
+			done++
+			progress(float64(done) / float64(len(t.games)))
 		}
 	}
 	return nil
 }
 
-// place returns a position's split, which is that of the first game that had it.
-func (t *positionTable) place(id xxh3.Uint128, gameSplit uint8) uint8 {
-	for split := range t.seen {
-		if t.seen[split].has(id) {
-			return uint8(split)
+// writeGame writes the positions of a game that no earlier split has. seen holds the positions in each split.
+func (t *positionTable) writeGame(index int, splitter splitter, seen []idSet) error {
+	g, groups := &t.games[index], t.groups[index]
+	split := splitter.splitOf(groups)
+	for p := range t.puzzle.Positions(g.board) {
+		if hasTwoPlayers := groups[0] != groups[1]; hasTwoPlayers && splitter.splitOfGroup(splitter.groupOf(p.Player)) != split {
+			t.opponents++
+			continue
+		}
+		id := t.hasher.Form(t.name, p.Canonical)
+		if inAny(seen[:split], id) {
+			t.shared++
+			continue
+		}
+		seen[split].add(id)
+		t.addRow(g.record, id, split, &p)
+		const otherBytes = 100 // about, of the columns of fixed size
+		size := len(p.Cells) + len(p.Player) + otherBytes + copyRow(t.pending(split)[firstKeptColumn:], t.kept.Columns, index)
+		if err := t.added(split, g.source, size); err != nil {
+			return err
 		}
 	}
-	t.seen[gameSplit].add(id)
-	return gameSplit
+	return nil
+}
+
+func inAny(sets []idSet, id xxh3.Uint128) bool {
+	for i := range sets {
+		if sets[i].has(id) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *positionTable) addRow(record int64, id xxh3.Uint128, split uint8, p *solver.Position) {
 	to := t.pending(split)
 	to[gameColumn].AddInt64(record)
-	t.text = appendID(t.text[:0], id)
+	t.text = boardid.Append(t.text[:0], id)
 	to[positionIDColumn].AddString(t.text)
 	to[positionSplitColumn].AddCode(split)
 	to[plyColumn].AddInt32(int32(p.Ply))
@@ -130,9 +219,14 @@ func (t *positionTable) addRow(record int64, id xxh3.Uint128, split uint8, p *so
 }
 
 func (t *positionTable) describe(w *bytes.Buffer) {
-	fmt.Fprintf(w, "\n## %s\n\n%s, one for each move of each game, duplicates included. ", t.name, human.Count(t.total(), "row"))
-	w.WriteString(`The table has these columns and no others:
-
+	fmt.Fprintf(w, "\n## %s\n\n%s from %s; %s dropped.\n", t.name,
+		human.Count(t.total(), "row"), human.Count(len(t.games), "game"), human.Count(t.duplicates, "repeated game"))
+	fmt.Fprintf(w, "Left out, since an earlier split has them: %s.\n", human.Count(t.shared, "held-out position"))
+	if t.opponents > 0 {
+		fmt.Fprintf(w, "Left out, since their players belong to an earlier split: %s.\n", human.Count(t.opponents, "move"))
+	}
+	t.describeMoved(w)
+	w.WriteString(`
 | column | type | meaning |
 | --- | --- | --- |
 | source, record | string, int64 | the game's file, and its number there |
@@ -145,6 +239,7 @@ func (t *positionTable) describe(w *bytes.Buffer) {
 | next_row, next_col | int32 or null | its move, from 1 at the top left; null for a pass |
 | move_ms | int32 or null | the milliseconds that the move took |
 | player | string or null | who made it |
-| outcome | int32 or null | 1, 0 or -1 if that side won, drew or lost: as recorded, or else on the board |
+| outcome | int32 or null | 1, 0 or -1 if that side won, drew or lost: as recorded, or else on the board. Null if the two differ, or neither tells |
 `)
+	describeColumns(w, t.columns[firstKeptColumn:])
 }

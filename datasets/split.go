@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/zeebo/xxh3"
 )
 
 // A Split is a named part of a data set.
@@ -68,28 +66,4 @@ func totalWeight(splits []Split) (total float64) {
 		total += s.Weight
 	}
 	return total
-}
-
-// A splitter gives each key a split. That depends on nothing but the key, the seed and the splits.
-type splitter struct {
-	seed uint64
-	ends []float64 // where each split's interval within [0, 1) ends
-}
-
-func newSplitter(splits []Split, seed uint64) splitter {
-	s := splitter{seed: seed}
-	total := totalWeight(splits)
-	sum := 0.0
-	for _, split := range splits {
-		sum += split.Weight
-		s.ends = append(s.ends, sum/total)
-	}
-	return s
-}
-
-func (s splitter) splitOf(key []byte) uint8 {
-	// The hash's top bits, as many as a float64 holds exactly, give a point in [0, 1).
-	const floatBits = 53
-	at := float64(xxh3.HashSeed(key, s.seed)>>(64-floatBits)) / (1 << floatBits)
-	return uint8(slices.IndexFunc(s.ends, func(end float64) bool { return at < end }))
 }

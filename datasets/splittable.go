@@ -13,6 +13,7 @@ type splitTable struct {
 	splits  []*partWriter
 	digest  *xxh3.Hasher // of all its parts
 	rows    []int64      // by split
+	moved   []string     // the splits that a group was moved into, since they would have been empty
 }
 
 func newSplitTable(root, name string, columns []solver.Column, labels map[string]string, splits []Split) splitTable {
@@ -36,6 +37,16 @@ func (t *splitTable) added(split uint8, source string, size int) error {
 }
 
 func (t *splitTable) total() int64 { return sum(t.rows) }
+
+// emptySplits returns the names of the splits that have a share and no rows.
+func (t *splitTable) emptySplits(splits []Split) (names []string) {
+	for i, split := range splits {
+		if t.rows[i] == 0 && split.Weight > 0 {
+			names = append(names, split.Name)
+		}
+	}
+	return names
+}
 
 func sum(counts []int64) (total int64) {
 	for _, count := range counts {

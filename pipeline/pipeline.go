@@ -77,6 +77,8 @@ type Job struct {
 	Format string
 	// WithBoard adds the column "board".
 	WithBoard bool
+	// WithID adds the column "id", as in a data set, and for games "opening".
+	WithID bool
 	// KeepAll gives the input's tables back: each record's own columns, then the result's, then "reject",
 	// which holds the code of a rejected record. A result's column whose name is taken gets the prefix "boardmill_".
 	KeepAll bool

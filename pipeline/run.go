@@ -121,7 +121,7 @@ func (r *runner) toWriter(ctx context.Context, job *Job, w io.Writer) (Summary, 
 		}
 	}
 	if r.Format == output.JudgeFormat {
-		if job.WithBoard || job.KeepAll || len(job.Keep) > 0 {
+		if job.WithBoard || job.WithID || job.KeepAll || len(job.Keep) > 0 {
 			r.warn("the judge's output has no columns to add to; choose the format csv or jsonl, or a table as the output")
 		}
 		return r.stream(ctx, output.Judge(w))

@@ -37,7 +37,7 @@ func newRunner(job *Job, format table.Format, toFolder bool) (r *runner, err err
 	r = &runner{in: job.Input, started: time.Now(), seen: map[*solver.Puzzle]bool{}}
 	options := schema.Options{
 		Puzzle: job.Puzzle, Variant: job.Variant, PuzzleOptions: job.Options, Cells: job.Cells, Column: job.Column, Planes: job.Planes, Keep: job.Keep,
-		WithBoard: job.WithBoard, KeepAll: job.KeepAll, Include: job.Include, Exclude: job.Exclude, Salvage: job.Salvage,
+		WithBoard: job.WithBoard, WithID: job.WithID, KeepAll: job.KeepAll, Include: job.Include, Exclude: job.Exclude, Salvage: job.Salvage,
 	}
 	r.Setup, err = setup.New(setup.Settings{
 		Puzzles: job.Puzzles, Options: options, Format: format, Folder: toFolder, Strict: job.Strict, Workers: job.Workers, OnRows: r.report,

@@ -15,6 +15,9 @@ type Capabilities struct {
 	// Family appends a key that boards share if they belong in the same split of a data set.
 	// Without it each board is on its own.
 	Family func(dst []byte, b Board) []byte
+	// Opening appends the first moves of a recorded game, as text that its images under the symmetries share.
+	// Without it a table has no column opening.
+	Opening func(dst []byte, b Board) []byte
 	// Question returns the text that goes before a board so that the judge's output is the only
 	// right reply: the rules, the board's format and any tie-break. Without it the Summary is used.
 	Question func(b Board) string

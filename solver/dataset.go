@@ -42,6 +42,6 @@ type Position struct {
 	Pass bool // the move is a pass, and Next means nothing
 	// Milliseconds is the time that the move took, or NullInt32.
 	Milliseconds int32
-	// Outcome is 1 if the side to move won the game, -1 if it lost, 0 for a draw, or NullInt32.
+	// Outcome is 1 if the side to move won the game, -1 if it lost, 0 for a draw, or NullInt32 if that is not sure.
 	Outcome int32
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -31,9 +32,8 @@ A hash of the board gives its split, so it keeps that split when the corpus grow
 
 With --generate no input is read. Boards of five levels are made in groups that agree in every
 count and differ in their answers, each with a prompt whose replies 'boardmill score' grades.`,
-		Example: `  boardmill generate omok -n 100000 | boardmill dataset -o omok-data
+		Example: `  boardmill dataset --generate coin,stones --rows train=10000,test=1000 -o puzzles
   boardmill dataset games.csv -o games --split train=90,test=10 --split-by tournament
-  boardmill dataset --generate coin,stones --rows train=10000,test=1000 -o puzzles
   boardmill dataset games.zip --positions -o positions`,
 	}
 	var job datasets.Job
@@ -42,7 +42,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 	flags.StringVarP(&job.Folder, "output", "o", "", "the `FOLDER` to write")
 	splits := flags.String("split", datasets.DefaultSplits, "the splits and their `SHARES`")
 	flags.StringVar(&job.SplitBy, "split-by", "",
-		"keep rows with one value of this `COLUMN` in one split: source, the puzzle's or the input's")
+		"keep rows with one value of this `COLUMN` in one split: source, player, the puzzle's or the input's")
 	flags.Uint64Var(&job.Seed, "seed", 1, "different seeds give unrelated splits, and with --generate other boards")
 	flags.BoolVar(&job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
 	flags.BoolVar(&job.Balance, "balance", false, "drop rows until the common answers have equally many")
@@ -64,7 +64,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 			return err
 		}
 		job.Input = input.Input(cmd, args)
-		job.Command = human.ShellWords(append([]string{cmd.Root().Name()}, os.Args[1:]...)...)
+		job.Command = publicCommand(append([]string{cmd.Root().Name()}, os.Args[1:]...), args, job.Folder)
 		if os.Getenv("GOGC") == "" {
 			debug.SetGCPercent(datasetGCPercent)
 		}
@@ -91,6 +91,33 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 	return cmd
 }
 
+// publicCommand returns a command line for the card: with only the last name of each path, and only the first few inputs.
+func publicCommand(words, inputs []string, folder string) string {
+	const mostInputs = 5
+	isInput := map[string]bool{}
+	for _, input := range inputs {
+		isInput[input] = true
+	}
+	var shown []string
+	count := 0
+	for _, word := range words {
+		switch flag, isFolder := strings.CutSuffix(word, folder); {
+		case isInput[word] && count >= mostInputs:
+			continue
+		case isInput[word]:
+			count++
+			word = filepath.Base(word)
+		case isFolder && (flag == "" || strings.HasPrefix(flag, "-")): // also as in --output=FOLDER
+			word = flag + filepath.Base(folder)
+		}
+		shown = append(shown, word)
+	}
+	if more := len(inputs) - mostInputs; more > 0 {
+		return human.ShellWords(shown...) + "  # and " + human.Count(more, "more input")
+	}
+	return human.ShellWords(shown...)
+}
+
 // lacksRows reports whether fewer rows were generated than the job asked for.
 func lacksRows(configs []datasets.Config, job datasets.Job) bool {
 	var missing int64
@@ -110,12 +137,12 @@ func printConfigs(w io.Writer, configs []datasets.Config, splits []datasets.Spli
 		for i, split := range splits {
 			counts = append(counts, human.Number(config.Rows[i])+" "+split.Name)
 		}
-		dropped := "; " + human.Count(config.Duplicates, "duplicate") + " dropped"
+		dropped := human.Count(config.Duplicates, "duplicate")
 		if config.Surplus > 0 {
-			dropped = "; " + human.Count(config.Duplicates, "duplicate") + " and " + human.Count(config.Surplus, "row") + " of common answers dropped"
-		} else if strings.HasSuffix(config.Puzzle, "-positions") { // none is ever dropped
-			dropped = ""
+			dropped += " and " + human.Count(config.Surplus, "row") + " of common answers"
+		} else if config.Withheld > 0 {
+			dropped += " and " + human.Count(config.Withheld, "row") + " of earlier splits"
 		}
-		fmt.Fprintf(w, "  %s: %s%s\n", config.Puzzle, strings.Join(counts, ", "), dropped)
+		fmt.Fprintf(w, "  %s: %s; %s dropped\n", config.Puzzle, strings.Join(counts, ", "), dropped)
 	}
 }

@@ -131,7 +131,7 @@ func TestAReleasedDataSetOpensAndIsRebuiltAlike(t *testing.T) {
 	withEachRelease(t, func(t *testing.T, s site) {
 		for name, flags := range dataSets {
 			parts := "data/" + name + "/[a-z]*/*.parquet"
-			free := []string{"question", "witness"} // neither the wording nor the choice of a witness is promised
+			free := []string{"question", "witness", "source"} // neither the wording, the choice of a witness nor the start of a path is promised
 			names, rows := s.glob(parts), s.rows(parts, free...)
 			s.run(0, "report data/%s -o -", name)
 			// Without --force, the program has to know the folder as its own.

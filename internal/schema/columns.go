@@ -12,6 +12,9 @@ const (
 // Board is the column of a board's text, in the tables that are written and in those that are read.
 const Board = "board"
 
+// Opening is the column beside ID in a table of solved games.
+const Opening = "opening"
+
 // Kind is the column beside Board in a table of generated boards.
 const Kind = "kind"
 

@@ -20,6 +20,7 @@ type Options struct {
 	// Keep also tells that the input is a table, where that is in doubt.
 	Keep      []string `json:"keep,omitempty"`
 	WithBoard bool     `json:"with_board,omitempty"`
+	WithID    bool     `json:"with_id,omitempty"`
 	KeepAll   bool     `json:"keep_all,omitempty"`
 	Include   []string `json:"include,omitempty"`
 	Exclude   []string `json:"exclude,omitempty"`
@@ -57,6 +58,9 @@ func (o Options) list() []string {
 	if o.WithBoard {
 		list = append(list, "with-board")
 	}
+	if o.WithID {
+		list = append(list, "with-id")
+	}
 	if o.KeepAll {
 		list = append(list, "keep-all")
 	}
@@ -84,7 +88,7 @@ func (o Options) Key() string {
 
 // AddLabel adds the options that say how a source is read to a table's labels, unless none is set.
 func (o Options) AddLabel(labels map[string]string) {
-	o.Variant, o.WithBoard, o.KeepAll, o.Include, o.Exclude = "", false, false, nil, nil
+	o.Variant, o.WithBoard, o.WithID, o.KeepAll, o.Include, o.Exclude = "", false, false, false, nil, nil
 	if text, err := json.Marshal(o); err == nil && string(text) != "{}" {
 		labels[OptionsLabel] = string(text)
 	}

@@ -120,6 +120,11 @@ func areResults(columns []string, puzzles solver.Registry) bool {
 		for _, column := range p.Columns {
 			want = append(want, column.Name)
 		}
+		for _, added := range [][]string{{schema.ID}, {schema.ID, schema.Opening}} {
+			if withID := slices.Concat(want, added); len(names) >= len(withID) && slices.Equal(names[len(names)-len(withID):], withID) {
+				want = withID
+			}
+		}
 		before := len(names) - len(want)
 		return (before == 0 || before > 0 && whole) && slices.Equal(names[before:], want)
 	})

@@ -1,6 +1,7 @@
 package gomoku
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -12,8 +13,8 @@ import (
 	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )
 
-// openingMoves is how many first moves make games one family. Tournaments reuse a dozen openings.
-const openingMoves = 4
+// familyMoves is how many first moves make games one family. Tournaments reuse a dozen openings.
+const familyMoves = 4
 
 var fiveColumns = fives.Columns{Size: sizeColumn, Row: rowColumn, Col: colColumn, Direction: directionColumn}
 
@@ -30,7 +31,8 @@ func capabilities() solver.Capabilities {
 			dst = append(dst, rules.RuleNames[g.Rule]...)
 			return appendFinalPosition(append(dst, ' '), &g)
 		},
-		Family:    appendOpening,
+		Family:    appendFamily,
+		Opening:   appendOpening,
 		Question:  question,
 		Shrink:    shrink.By(dropSteps),
 		Draw:      picture,
@@ -54,17 +56,46 @@ func appendFinalPosition(dst []byte, g *rules.Game) []byte {
 	return symmetry.Square(dst, solver.Board{Rows: g.Size, Cols: g.Size, Cells: cells})
 }
 
-// appendOpening appends the canonical form of the position after a game's first moves.
-func appendOpening(dst []byte, b solver.Board) []byte {
+// appendFamily appends the canonical form of the position after a game's first moves.
+func appendFamily(dst []byte, b solver.Board) []byte {
 	g := rules.GameOf(b)
 	steps := 0
-	for moves := 0; moves < openingMoves && steps < g.Steps.Len(); steps++ {
+	for moves := 0; moves < familyMoves && steps < g.Steps.Len(); steps++ {
 		if !g.Steps.At(steps).SetUp {
 			moves++
 		}
 	}
 	g.Steps = g.Steps.First(steps)
 	return appendFinalPosition(dst, &g)
+}
+
+// appendOpening appends a game's first three moves, in that rotation or reflection whose text is first in byte order.
+func appendOpening(dst []byte, b solver.Board) []byte {
+	const moves = 3
+	g := rules.GameOf(b)
+	last := int8(g.Size - 1)
+	var least, text []byte
+	for image := range 8 {
+		var steps rules.Steps
+		for i := 0; i < g.Steps.Len() && steps.Len() < moves; i++ {
+			step := g.Steps.At(i)
+			if step.SetUp {
+				continue
+			}
+			if step.IsOn(g.Size) {
+				rows, cols := [...]int8{step.Row, last - step.Row}, [...]int8{step.Col, last - step.Col}
+				step.Row, step.Col = rows[image&1], cols[image>>1&1]
+				if image&4 != 0 {
+					step.Row, step.Col = step.Col, step.Row
+				}
+			}
+			steps = steps.With(step)
+		}
+		if text = rules.AppendMoveList(text[:0], steps, g.Size); image == 0 || bytes.Compare(text, least) < 0 {
+			least, text = text, least
+		}
+	}
+	return append(dst, least...)
 }
 
 func question(b solver.Board) string {

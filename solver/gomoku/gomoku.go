@@ -36,6 +36,7 @@ const (
 const (
 	disagreeNote = "verdicts that disagree with their records"
 	assumedNote  = "games with no known rule, assumed to be freestyle (see --rule)"
+	sizeNote     = "games with no known size, assumed to be 15×15 (see --size)"
 	playedOnNote = "games that go on after a five of assumed freestyle, and may have another rule (see --rule)"
 	unusedNote   = "recorded results that were not understood, or that contradict the game's own"
 )
@@ -117,6 +118,9 @@ func (s *replayer) Solve(b solver.Board, out *solver.Batch) {
 		if v.Ending == rules.ByFive && v.Steps < g.Steps.Len() {
 			out.Note(playedOnNote, 1)
 		}
+	}
+	if g.AssumedSize {
+		out.Note(sizeNote, 1)
 	}
 	if g.UnusedResult {
 		out.Note(unusedNote, 1)

@@ -20,6 +20,10 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 		if v.Ending == rules.ByIllegalMove {
 			played--
 		}
+		winner := cmp.Or(g.Recorded, v.Winner)
+		if v.Ending != rules.Unfinished && winner != v.Winner { // the record or the rule is wrong, and nothing tells which
+			winner = rules.NoResult
+		}
 		stones := make([]fives.Colour, g.Size*g.Size)
 		symbols := solver.Board{Rows: g.Size, Cols: g.Size, Cells: make([]byte, len(stones))}
 		p := solver.Position{Size: g.Size, Rule: rules.RuleNames[g.Rule], Cells: make([]int8, len(stones))}
@@ -38,7 +42,7 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 				p.Player = [...][]byte{fives.Black: g.Black, fives.White: g.White}[next.Colour]
 				p.Next = solver.Point{Row: int(next.Row), Col: int(next.Col)}
 				p.Pass = next.Point == rules.Pass
-				p.Outcome = outcomeFor(next.Colour, cmp.Or(g.Recorded, v.Winner))
+				p.Outcome = outcomeFor(next.Colour, winner)
 				p.Milliseconds = g.Times.At(p.Ply)
 				if !yield(p) {
 					return

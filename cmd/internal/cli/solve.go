@@ -22,6 +22,7 @@ func AddSolveFlags(cmd *cobra.Command, puzzles solver.Registry) *SolveFlags {
 	flags.StringVar(&f.job.Format, "format", "", "the `FORMAT` of standard output or a pipe: judge (default), csv, jsonl or parquet")
 	flags.StringVar(&f.input.Variant, "variant", "", "solve with the variant of this `NAME` (see 'boardmill list')")
 	flags.BoolVar(&f.job.WithBoard, "with-board", false, "add the column board, with each board's text")
+	flags.BoolVar(&f.job.WithID, "with-id", false, "add the column id, as in a data set, and for games opening")
 	flags.BoolVar(&f.job.KeepAll, "keep-all", false, "give the input table back: every row and column, then the results")
 	flags.BoolVar(&f.input.Strict, "strict", false, "stop at the first reject, with exit code 2")
 	flags.BoolVar(&f.job.Force, "force", false,

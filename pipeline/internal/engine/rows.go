@@ -47,6 +47,7 @@ type Reject struct {
 	Code     string
 	Message  string
 	Text     string
+	Board    string
 	Before   int
 	LastLine int64
 }

@@ -4,6 +4,7 @@ package output
 import (
 	"slices"
 
+	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline/internal/engine"
@@ -11,14 +12,16 @@ import (
 )
 
 var (
-	recordColumn = solver.Column{Name: schema.Record, Type: solver.Int64}
-	lineColumn   = solver.Column{Name: schema.Line, Type: solver.Int64}
-	boardColumn  = solver.Column{Name: schema.Board, Type: solver.String}
+	recordColumn  = solver.Column{Name: schema.Record, Type: solver.Int64}
+	lineColumn    = solver.Column{Name: schema.Line, Type: solver.Int64}
+	boardColumn   = solver.Column{Name: schema.Board, Type: solver.String}
+	idColumn      = solver.Column{Name: schema.ID, Type: solver.String}
+	openingColumn = solver.Column{Name: schema.Opening, Type: solver.String}
 )
 
 // Tables says what a run's tables look like.
 type Tables struct {
-	// With WithBoard the rows must have their Boards, and with KeepAll their engine.Original.
+	// With WithBoard or WithID the rows must have their Boards, and with KeepAll their engine.Original.
 	schema.Options
 	Format table.Format
 }
@@ -29,6 +32,9 @@ func (t *Tables) Boards(p *solver.Puzzle) *table.Layout {
 	columns := []solver.Column{recordColumn, lineColumn}
 	if p != nil {
 		columns = append(columns, p.Columns...)
+	}
+	if t.WithID {
+		columns = append(columns, idColumns(p)...)
 	}
 	if t.WithBoard {
 		columns = append(columns, boardColumn)
@@ -88,10 +94,37 @@ func (t *Tables) encodeBoards(rows *engine.Rows) (*Boards, error) {
 // results returns the columns that follow a board's source, record and line.
 func (t *Tables) results(rows *engine.Rows) []*solver.Vector {
 	columns := table.Vectors(rows.Batch.Columns)
+	if t.WithID {
+		columns = append(columns, idsOf(rows)...)
+	}
 	if t.WithBoard {
 		columns = append(columns, rows.BoardText(boardColumn))
 	}
 	return append(columns, table.Vectors(rows.Kept)...)
+}
+
+func idColumns(p *solver.Puzzle) []solver.Column {
+	if p != nil && p.Opening != nil {
+		return []solver.Column{idColumn, openingColumn}
+	}
+	return []solver.Column{idColumn}
+}
+
+// idsOf returns the idColumns of some rows.
+func idsOf(rows *engine.Rows) []*solver.Vector {
+	p := rows.Puzzle
+	columns := table.Vectors(solver.NewBatch(idColumns(p)).Columns)
+	var hasher boardid.Hasher
+	var text []byte
+	for _, b := range rows.Boards {
+		text = boardid.Append(text[:0], hasher.Board(p, b))
+		columns[0].AddString(text)
+		if p.Opening != nil {
+			text = p.Opening(text[:0], b)
+			columns[1].AddString(text)
+		}
+	}
+	return columns
 }
 
 func rejectChunk(rejects []engine.Reject) table.Chunk {

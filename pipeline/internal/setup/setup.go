@@ -77,7 +77,7 @@ func New(settings Settings) (_ *Setup, err error) {
 			Puzzles: s.Puzzles, Stated: s.Stated, Options: o.PuzzleOptions, Cells: o.Cells,
 			Columns: detect.Columns{Board: o.Column, Keep: o.Keep, Planes: o.Planes},
 		},
-		Variant: o.Variant, KeepBoards: o.WithBoard, KeepAll: output.KeepForm(s.Format, o.KeepAll),
+		Variant: o.Variant, KeepBoards: o.WithBoard || o.WithID, KeepAll: output.KeepForm(s.Format, o.KeepAll),
 		Strict: s.Strict, Salvage: o.Salvage, Workers: s.Workers, OnRows: s.OnRows,
 		CheckPuzzle: checker.Check,
 	})
@@ -99,6 +99,9 @@ func (s *Settings) use() contract.Use {
 		use.Tables, use.Keep = true, s.Options.Keep
 		if s.Options.WithBoard {
 			use.Columns = []string{schema.Board}
+		}
+		if s.Options.WithID {
+			use.Columns = append(use.Columns, schema.ID, schema.Opening)
 		}
 	}
 	return use

@@ -251,7 +251,8 @@ func (r *reader) settle() {
 		r.fail(solver.TooLarge, "a game of more than %d moves and set-up stones; expected at most that many", rules.MaxSteps)
 	}
 	g.AssumedRule = r.rule == rules.NoRule && g.Rule == rules.NoRule
-	if r.fault == nil && g.Size == 0 && r.size == 0 {
+	g.AssumedSize = r.size == 0 && g.Size == 0
+	if r.fault == nil && g.AssumedSize {
 		r.checkAssumedSize()
 	}
 	if r.fault == nil && g.AssumedRule && g.Recorded != rules.NoResult {

@@ -221,6 +221,7 @@ func TestOptionsAndNotes(t *testing.T) {
 	const (
 		disagree = "verdicts that disagree with their records"
 		assumed  = "games with no known rule, assumed to be freestyle (see --rule)"
+		noSize   = "games with no known size, assumed to be 15×15 (see --size)"
 		unused   = "recorded results that were not understood, or that contradict the game's own"
 	)
 	for _, c := range []struct {
@@ -232,11 +233,11 @@ func TestOptionsAndNotes(t *testing.T) {
 		{"h8 t20", solver.Options{"size": "15"}, "ending=illegal_move", map[string]int64{assumed: 1}},
 		{"h8\nt20", solver.Options{"size": "20", "rule": "Caro"}, "size=20 rule=caro", nil},
 		{"(;SZ[19]RU[renju]RE[B+];B[aa])", solver.Options{"size": "20", "rule": "standard"}, "size=19 rule=standard", map[string]int64{disagree: 0}},
-		{"(;RU[1]RE[W+];B[aa];W[aa])", nil, "agrees=false", map[string]int64{disagree: 1}},
-		{"(;RU[1]RE[a close one])", nil, "recorded_winner= ", map[string]int64{unused: 1}},
-		{"black h8 i9 0-1", nil, "recorded_winner=black", map[string]int64{assumed: 1, unused: 1, disagree: 0}},
-		{"h8 j8 p1", solver.Options{"letters": "skip-i"}, "move_list=h8 i8 o1", map[string]int64{assumed: 1}},
-		{wonNoI, solver.Options{"letters": "all"}, unfinished, map[string]int64{assumed: 1}},
+		{"(;RU[1]RE[W+];B[aa];W[aa])", nil, "agrees=false", map[string]int64{noSize: 1, disagree: 1}},
+		{"(;RU[1]RE[a close one])", nil, "recorded_winner= ", map[string]int64{noSize: 1, unused: 1}},
+		{"black h8 i9 0-1", nil, "recorded_winner=black", map[string]int64{assumed: 1, noSize: 1, unused: 1, disagree: 0}},
+		{"h8 j8 p1", solver.Options{"letters": "skip-i"}, "move_list=h8 i8 o1", map[string]int64{assumed: 1, noSize: 1}},
+		{wonNoI, solver.Options{"letters": "all"}, unfinished, map[string]int64{assumed: 1, noSize: 1}},
 		{playOK("1. i8 j8 *"), solver.Options{"letters": "skip-i"}, "move_list=i8 j8", nil},
 		{psqStart, nil, nameless, map[string]int64{assumed: 1}},
 	} {

@@ -126,6 +126,7 @@ type Game struct {
 	Times        Times
 
 	AssumedRule  bool // nothing named the rule
+	AssumedSize  bool // nothing named the size
 	UnusedResult bool // the record has a result that was not understood, or two that differ
 
 	// Judged tells that Verdict is set. A reader replays a game to check what it assumed, and so spares
@@ -157,7 +158,8 @@ const MaxName = 4096
 const (
 	ruleAt = iota
 	recordedAt
-	assumedAt
+	assumedRuleAt
+	assumedSizeAt
 	unusedAt
 	judgedAt
 	winnerAt
@@ -180,7 +182,7 @@ func GameOf(b solver.Board) Game {
 	return Game{
 		Size: b.Rows, Rule: Rule(h[ruleAt]), Recorded: Result(h[recordedAt]),
 		Steps: rest[:stepsEnd:stepsEnd], Black: rest[stepsEnd:blackEnd], White: rest[blackEnd:whiteEnd], Times: rest[whiteEnd:],
-		AssumedRule: h[assumedAt] != 0, UnusedResult: h[unusedAt] != 0, Judged: h[judgedAt] != 0,
+		AssumedRule: h[assumedRuleAt] != 0, AssumedSize: h[assumedSizeAt] != 0, UnusedResult: h[unusedAt] != 0, Judged: h[judgedAt] != 0,
 		Verdict: Verdict{
 			Winner: Result(h[winnerAt]), Ending: Ending(h[endingAt]), Steps: count(3), Moves: count(4),
 			Five: fives.Five{
@@ -195,7 +197,7 @@ func (g *Game) Store(b *solver.Board) {
 	v := &g.Verdict
 	header := [countsAt]byte{
 		ruleAt: byte(g.Rule), recordedAt: byte(g.Recorded),
-		assumedAt: flag(g.AssumedRule), unusedAt: flag(g.UnusedResult), judgedAt: flag(g.Judged),
+		assumedRuleAt: flag(g.AssumedRule), assumedSizeAt: flag(g.AssumedSize), unusedAt: flag(g.UnusedResult), judgedAt: flag(g.Judged),
 		winnerAt: byte(v.Winner), endingAt: byte(v.Ending),
 		directionAt: byte(v.Five.Direction), rowAt: byte(v.Five.Row), colAt: byte(v.Five.Col),
 	}
