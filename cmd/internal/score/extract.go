@@ -116,14 +116,14 @@ func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|
 
 var (
 	// labelLead matches what may stand before "answer:". Any other word may make it another answer, as "wrong" does.
-	labelLead = regexp.MustCompile(`(^|[,:;{>\d])(\PL|\b(so|thus|therefore|hence|and|here|is|s|the|my|final|correct)\b)*$`)
+	labelLead = regexp.MustCompile(`(^|[,;{>\d])(\PL|\b(so|thus|therefore|hence|and|here is|here.s|the|my|final|correct)\b)*$`)
 	// hedge matches the start of a sentence that supposes or denies the answer after it, or offers another.
 	hedge = regexp.MustCompile(anyOf(
-		`\b(if|unless|suppose|wrong|incorrect)\b`,
+		`\b(if|unless|suppose|wrong|incorrect)\b|[❌✗]`,
 		`(\b(not|cannot|never|false|doubt|or|either|maybe|perhaps|might|than|least)|n['’]t)\b([^\pL,:;]+\pL+){0,3}[^\pL,:;]*$`,
 	))
-	// formula matches the end of a text that makes the box after it a part of something else: a sign, a sum or a list of boxes.
-	formula = regexp.MustCompile(`([/+−-]|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
+	// formula matches the end of a text that makes the box after it a part of something else: a number, a sum or a list of boxes.
+	formula = regexp.MustCompile(`([/+−\d-]|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
 )
 
 // inBraces reads a text up to the brace that closes it. A reply that ends before that was cut off, perhaps within a number.
@@ -159,12 +159,12 @@ func leadingAnswer(text string, parse parser) (answer, rest string) {
 var (
 	// retraction matches a text that takes back or changes the answer before it, whether or not it gives another.
 	retraction = regexp.MustCompile(anyOf(
-		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|loses\b|[/+?])`,
+		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|loses\b|is not\b|[/+?])`,
 		`\b(correction|actually|wait|oops|sorry|mistake|wrong|incorrect|maybe|perhaps|possibly|unsure|(could|might|should) be|i meant?)\b`,
 		`(\bnot|n['’]t) (right|correct|sure)\b|\b(scratch|ignore|disregard) (that|this)\b|\bno[,!]|~~|</del>`,
 	))
 	// reason matches words that may name an answer without giving it: a clause of reason, all of an explanation, and "no" before a noun.
-	reason = regexp.MustCompile(`\b(because|since)\b[^.;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
+	reason = regexp.MustCompile(`\b(because|since)\b[^.,;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
 	// sentence goes on into a line that starts with a number, as omok's answer has two.
 	sentence = regexp.MustCompile(`([^.;!?\n]|\n\d)+`)
 	word     = regexp.MustCompile(`[-−]?\d+(,\d{3})*|\pL+|∞`)

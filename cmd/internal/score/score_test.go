@@ -48,11 +48,13 @@ var noAnswers = []string{
 	"Wrong answer: A", "Wrong final answer: A", "Your answer: A", "Not the answer: A", `Wrong answer: \boxed{A}`, "A tempting answer is A",
 	"I don't think the answer is A", "Maybe the answer is A", "If a cell were moved, the answer is A.", "Answer: X or Answer: A",
 	`\boxed{X} or \boxed{A}`, `\boxed{X}, \boxed{A}`, `It is not \boxed{A}`, "Answer: A\nAnswer: unsure",
+	"Example: Answer: A", "Is the answer: A", "❌ Answer: A", `1\boxed{A}`,
 	// It holds no one answer.
 	"Answer: A or X", "Answer: A/X", "Answer: A, X", "Answer: A?", "Answer: != A", "Answer: ~~A~~", `\boxed{A`, "<answer>A or X</answer>",
 	// What follows corrects it.
 	"Answer: A (or X)", "Answer: A. Or maybe X", `Answer: \boxed{A} or X`, "Answer: A. No, X.", "Answer: A (could be X)", `Answer: \boxed{A} + 1`,
 	"Answer: A\n\nCorrection: X", "Answer: A\n\nX", "Answer: A\nOn a second look I get X here.", "Answer: A\nThat is wrong.", "~~Answer: A~~",
+	`\boxed{A} is not it`, "Answer: A\nBecause of a slip, it is X.",
 	`~~\boxed{A}~~`, `\boxed{A}?`, "<answer>A</answer> Edit: X", "The answer is A. Well, it is not A.", "Answer: A\nExplanation: oops, it is X",
 }
 
