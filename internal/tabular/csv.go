@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,7 +101,7 @@ func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 	for i, r := range top {
 		// A header may lack a name, as R's does for the names of the rows.
 		isFull := len(r.fields) == d.Width || len(r.fields) == d.Width-1 && d.Comma != ' ' && len(r.fields) > 1
-		isHeader := isFull && i+1 < len(rows) && filled(r.fields) >= max(min(d.Width, 2), filled(rows[i+1].fields)-1) && areNames(r.fields)
+		isHeader := isFull && i+1 < len(rows) && filled(r.fields) >= max(min(d.Width, 2), filled(rows[i+1].fields)-1) && areNames(r.fields) && !areCodes(r, rows[i+1])
 		isSparse := filled(r.fields) == 1 || 2*filled(r.fields) <= d.Width && !slices.ContainsFunc(r.fields, isCharacter)
 		isTitle := d.Width > 1 && isSparse && slices.ContainsFunc(r.fields, isWord)
 		switch {
@@ -113,6 +114,24 @@ func (d *Dialect) findHeader(rows []row, expect Expect) []row {
 		d.Start = int64(r.end)
 	}
 	return rows[len(top):]
+}
+
+// code matches a field that starts with a letter and a small number.
+var code = regexp.MustCompile(`^[a-zA-Z](\d\d?)\b`)
+
+// areCodes reports whether a row and the one below it both start with codes, as "h8,i9" and "g7,h7" do, and so are both records.
+// Codes that count up from 0 or 1, as "m1,m2" and "b1,w1" do, are names all the same.
+func areCodes(r, below row) bool {
+	var numbers []int
+	for _, fields := range [][]Value{r.fields, below.fields} {
+		for _, v := range fields[:min(len(fields), 2)] {
+			if match := code.FindSubmatch(v.Text); match != nil {
+				number, _ := strconv.Atoi(string(match[1])) // it has only digits
+				numbers = append(numbers, number)
+			}
+		}
+	}
+	return len(numbers) == 4 && (numbers[0] > 1 || numbers[1] > numbers[0]+1)
 }
 
 func isCharacter(v Value) bool { return len(v.Text) == 1 && !isNumeral(v.Text) }
@@ -212,12 +231,15 @@ func (d *Decoder) cutCSV(text []byte, final bool) cut {
 }
 
 // isComment reports whether a line is blank, a comment, or the rule that Markdown and psql draw under a header.
-// One whose first value merely starts with #, such as "#7,a", is none of these.
+// One whose first value merely starts with #, such as "#7,a", is none of these, nor is one with a field for each name of a header.
 func (d *Decoder) isComment(line []byte) bool {
 	if d.Comma == '|' && bytes.Contains(line, []byte("--")) && len(bytes.Trim(line, "-+|: ")) == 0 {
 		return true
 	}
 	if len(line) > 0 && line[0] > '#' && line[0] != '`' {
+		return false
+	}
+	if len(d.Header) > 1 && d.Comma != ' ' && bytes.Count(line, []byte{d.Comma}) >= d.Width-1 {
 		return false
 	}
 	line = bytes.Trim(line, " ")
@@ -253,9 +275,13 @@ func (d *Decoder) addUnquoted(text []byte) {
 	if d.Padded {
 		text = bytes.Trim(text, " ")
 	}
-	if len(text) > 0 {
+	switch {
+	case len(text) > 0:
 		d.fields = append(d.fields, Value{Text: text, Kind: String})
-	} else if d.Comma != ' ' {
+	case d.Comma == ' ':
+	case len(d.fields) > d.Width:
+		d.surplus++
+	default:
 		d.fields = append(d.fields, Value{})
 	}
 }
@@ -263,7 +289,7 @@ func (d *Decoder) addUnquoted(text []byte) {
 // cutQuoted cuts a record that has quotes, whose first field starts at text[at].
 func (d *Decoder) cutQuoted(text []byte, at int, final bool) cut {
 	var end, next int // of the line that holds text[at], and of the one after it
-	for ; len(d.fields) < MaxFields; at++ {
+	for ; len(d.fields)+d.surplus < MaxFields; at++ {
 		start := at
 		at = skipBlanks(text, at)
 		isQuoted := at < len(text) && text[at] == '"'

@@ -54,6 +54,9 @@ type Dialect struct {
 	Opening string
 	// Member, if not empty, is the key under which the text's one object holds the JSONList.
 	Member string
+	// SoleKey, if not empty, is the key for which Member was chosen before the rest of the object was seen.
+	// A later list whose records have it too is a fault.
+	SoleKey string
 	// Keyed tells that the records of a JSONList are the members of an object, whose keys are passed over.
 	Keyed bool
 	// Rows tells that a JSON record which is a list has a column for each item. Otherwise it is one value.
@@ -130,6 +133,8 @@ type Decoder struct {
 	// fields holds those of the record that was cut last, and batch the text of those that had to be decoded.
 	fields []Value
 	batch  *Batch
+	// surplus counts its empty fields beyond the table's width, which take no memory.
+	surplus int
 	// inLongLine tells that the last record is too large to hold, and that more of its line follows.
 	inLongLine bool
 
@@ -218,7 +223,7 @@ func (d *Decoder) next(text []byte, final bool) cut {
 		return passOver(d.longLine(text, final))
 	}
 	held := text[:min(len(text), MaxRecord)]
-	d.fields = d.fields[:0]
+	d.fields, d.surplus = d.fields[:0], 0
 	var c cut
 	switch ends := final && len(held) == len(text); d.Syntax {
 	case CSV:
@@ -234,7 +239,7 @@ func (d *Decoder) next(text []byte, final bool) cut {
 		return broken(d.longLine(text, final), errorf(TooLarge, "a record that does not end within %d MiB; expected a smaller one", MaxRecord>>20))
 	}
 	if len(d.fields) > d.Width && c.isRecord && c.fault == nil && filled(d.fields[d.Width:]) > 0 {
-		c.fault = errorf(BadRecord, "a record of %d fields; expected %d", len(d.fields), d.Width)
+		c.fault = errorf(BadRecord, "a record of %d fields; expected %d", len(d.fields)+d.surplus, d.Width)
 	}
 	return c
 }

@@ -196,8 +196,13 @@ func wrapperDialects(head []byte, members []member, whole bool, expect Expect, o
 			continue
 		}
 		dialects = append(dialects, listOf(m))
-		if slices.ContainsFunc(firstMembers(head, item), expect.hasKey) {
-			expected = append(expected, listOf(m))
+		keys := firstMembers(head, item)
+		if i := slices.IndexFunc(keys, expect.hasKey); i >= 0 {
+			list := listOf(m)
+			if !whole {
+				list.SoleKey = keys[i].name
+			}
+			expected = append(expected, list)
 		}
 	}
 	if expected != nil && (whole || len(head) > longRecord) {
@@ -343,10 +348,13 @@ func invalidJSON(text []byte) *Error {
 
 // cutJSONItem cuts an item of a list, or what stands between two items. A damaged item reaches up to the next sound one.
 func (d *Decoder) cutJSONItem(text []byte, final bool) cut {
-	size := d.punctuation(text)
+	size, rival := d.punctuation(text)
 	switch {
 	case (size == cutShort || size == len(text)) && !final:
 		return cut{}
+	case size > 0 && rival != nil:
+		return broken(text[:size], errorf(BadRecord, "the list %s after the list %q, both with the key %q; expected one (see --column LIST.%[3]s)",
+			lines.Quote(rival), d.Member, d.SoleKey))
 	case size > 0:
 		return passOver(text[:size])
 	}
@@ -383,34 +391,46 @@ func (d *Decoder) scanItem(text []byte, at int) int {
 }
 
 // punctuation passes over the white space, commas and brackets before the next item. After the end of the list,
-// it also passes over the members of the object around it.
-func (d *Decoder) punctuation(text []byte) int {
+// it also passes over the members of the object around it, and returns the name of one whose records have the SoleKey.
+func (d *Decoder) punctuation(text []byte) (size int, rival []byte) {
 	ended := false
 	for at := 0; ; {
 		at = skipSpace(text, at)
 		switch {
 		case at == len(text):
-			return at
+			return at, rival
 		case text[at] == ',' || text[at] == ']' || text[at] == '}' || text[at] == '[' && d.Opening[0] != '[':
 			ended = text[at] == ']' || ended && text[at] == ','
 			at++
 		case bytes.HasPrefix(text[at:], []byte(lines.BOM)):
 			at += len(lines.BOM)
 		case ended && text[at] == '"':
-			_, end := scanKey(text, at)
+			key, end := scanKey(text, at)
 			if end >= 0 {
+				if d.hasSoleKey(text[end:]) {
+					rival = keyName(key)
+				}
 				end = scanValue(text, end, 1)
 			}
 			if end == invalid {
-				return at
+				return at, rival
 			}
 			if at = end; end == cutShort {
-				return end
+				return end, nil
 			}
 		default:
-			return at
+			return at, rival
 		}
 	}
+}
+
+// hasSoleKey reports whether a text starts with a list whose first record has the SoleKey.
+func (d *Decoder) hasSoleKey(text []byte) bool {
+	if d.SoleKey == "" || !bytes.HasPrefix(text, []byte("[")) {
+		return false
+	}
+	item := skipSpace(text, 1)
+	return opening(text[item:]) == "{" && slices.ContainsFunc(firstMembers(text, item), func(m member) bool { return m.name == d.SoleKey })
 }
 
 // nextItem returns the first place from at on where a sound record starts, or len(text). So that no part of a record

@@ -146,6 +146,7 @@ func appendArrowNotes(notes []arrowNote, field arrow.Field, note arrowNote) []ar
 type pandasFrame struct {
 	keys       map[string]json.RawMessage // all of the label, to write it again
 	categories map[string]bool            // by a column's name, whether its categories are ordered
+	durations  map[string]bool
 }
 
 // A rangeIndex is a RangeIndex of pandas.
@@ -156,7 +157,7 @@ type rangeIndex struct {
 }
 
 func decodePandas(label string) *pandasFrame {
-	f := &pandasFrame{categories: map[string]bool{}}
+	f := &pandasFrame{categories: map[string]bool{}, durations: map[string]bool{}}
 	var columns []struct {
 		Name     string `json:"field_name"`
 		Type     string `json:"pandas_type"`
@@ -170,6 +171,7 @@ func decodePandas(label string) *pandasFrame {
 		if column.Type == "categorical" {
 			f.categories[column.Name] = column.Metadata.Ordered
 		}
+		f.durations[column.Name] = strings.HasPrefix(column.Type, "timedelta")
 	}
 	// If the columns' names were numbers, dates or tuples, pandas would convert any added names too, and so fail.
 	var levels []struct {
@@ -188,6 +190,8 @@ func (f *pandasFrame) category(column string) (isCategory, isOrdered bool) {
 	}
 	return isCategory, isOrdered
 }
+
+func (f *pandasFrame) isDuration(column string) bool { return f != nil && f.durations[column] }
 
 // storeRangeIndex returns the frame's index if that is a named range of so many rows, and otherwise nil.
 // The label then describes it as a stored column, whose name is none of the fields'.

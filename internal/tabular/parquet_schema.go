@@ -226,8 +226,13 @@ func (r *schemaReader) readLeaf(n *parquetNode, e *format.SchemaElement, path []
 	if n.firstLeaf < len(r.notes) {
 		note = r.notes[n.firstLeaf]
 	}
+	// fastparquet stores a duration as a time of day, which would lose its sign and its days.
+	logical := n.logical
+	if clock, ok := logical.(*format.TimeType); ok && s.pandas.isDuration(path[0]) {
+		logical, note.durationUnit = nil, unitNames[clock.Unit.Value.Duration()]
+	}
 	n.leaf = t
-	n.typeName = t.interpret(e, n.logical, note) + note.remarks
+	n.typeName = t.interpret(e, logical, note) + note.remarks
 	s.Leaves = append(s.Leaves, t)
 
 	isCategory, isOrdered := s.pandas.category(path[0])

@@ -257,6 +257,14 @@ func TestFastparquetsPaddingIsNoValue(t *testing.T) {
 	}
 }
 
+func TestFastparquetsDurationIsNoTimeOfDay(t *testing.T) {
+	content, _ := parquetFixture(t, "timedelta")
+	rows, err := parquetRows(content, Request{Rows: 10, Bytes: 1000})
+	if want := []string{`["108000000000us"]`, `["-1500000us"]`}; err != nil || !slices.Equal(rows, want) {
+		t.Errorf("%v, %v; expected %v", rows, err, want)
+	}
+}
+
 func TestAParquetPartHasAboutTheBytesThatWereAskedFor(t *testing.T) {
 	type row struct {
 		Plain string  `parquet:"plain,plain"`

@@ -123,6 +123,25 @@ func TestAmbiguousTextsHaveSeveralDialects(t *testing.T) {
 	}
 }
 
+func TestASecondListBeyondTheHeadIsAFault(t *testing.T) {
+	first := `{"train":[` + strings.Repeat(`{"id":7,"note":"`+strings.Repeat("x", 1<<20)+`"},`, 2)
+	text := []byte(first + `{"id":8}],"tags":[{"name":"a"}],"test":[{"id":9}],"count":4}`)
+	d := Dialects([]byte(first), false, Expect{Names: []string{"id"}})[0]
+	if rows := decodeAll(t, &d, text, len(first)); !strings.HasSuffix(rows, " 1:8,null 1:bad_record") {
+		t.Errorf("the rows end with %s; want a fault after the first list", rows[len(rows)-30:])
+	}
+}
+
+func TestEmptyFieldsBeyondTheWidthAreNotHeld(t *testing.T) {
+	d := (&Dialect{Comma: ',', Width: 2}).NewDecoder([]int{0})
+	text := []byte("7" + strings.Repeat(",", 1000) + "x\n")
+	var b Batch
+	d.Decode(&b, text, 0, len(text), true)
+	if fault := b.Records[0].Fault; fault == nil || !strings.Contains(fault.Message, "1001 fields") || len(d.fields) > 4 {
+		t.Errorf("the fault is %v, with %d fields held; want all counted and few held", fault, len(d.fields))
+	}
+}
+
 func TestSparksQuotesAreNamed(t *testing.T) {
 	text := []byte("id,note\n1,\"say \\\"hi\\\"\"\n2,\"5\\\" disk\"\n3,\"plain\"\n")
 	d := Dialects(text, true, Expect{})[0]

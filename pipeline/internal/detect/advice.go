@@ -152,6 +152,9 @@ func (s *Settings) adviseColumns(t *sampledTable, v *Verdict) {
 		base := proposal{Settings: *s, isOfTable: true}
 		if name := t.describe(board); text.Array != nil && strings.Contains(text.Name, ".npz/") && declared == nil {
 			base.Columns.Board, base.flags = text.arrayName(), []string{"--column", text.arrayName()}
+		} else if t.member() != "" && declared != nil && len(text.tables) > 1 {
+			base.Columns.Board = t.member() + "." + name
+			base.flags = []string{"--column", base.Columns.Board}
 		} else if text.Array == nil && !slices.Equal(board, declared) && (t.width > 1 || t.names != nil) {
 			base.Columns.Board, base.flags = name, []string{"--column", name}
 		}

@@ -42,14 +42,22 @@ func (s *Settings) declaredBoard(t *sampledTable) []place {
 		return t.findBoard(s.Columns.Board)
 	}
 	board := t.findBoard(schema.Board)
-	if board == nil && t.dialect != nil && t.dialect.Syntax >= tabular.JSONLines {
-		places := t.valuePlaces(false)
-		if i := slices.IndexFunc(places, func(p place) bool { return p.path == schema.Board || strings.HasSuffix(p.path, "."+schema.Board) }); i >= 0 {
-			return places[i : i+1]
+	if board == nil {
+		if t.dialect == nil || t.dialect.Syntax < tabular.JSONLines {
+			return nil
 		}
+		paths := slices.DeleteFunc(t.valuePlaces(false), func(p place) bool { return lastKey(p.path) != schema.Board })
+		if len(paths) != 1 {
+			return nil
+		}
+		return paths
+	}
+	// Two tables side by side have the name twice.
+	if column := board[0].column; slices.Contains(t.names[column+1:], t.names[column]) {
+		return nil
 	}
 	// The boards of a tournament have numbers.
-	if board != nil && t.width > 1 {
+	if t.width > 1 {
 		values := t.around(board[0].column, []int{board[0].column}).Columns[board[0].column]
 		isText := func(v tabular.Value) bool { return len(v.Text) >= shortestBoard || !isDigits(v.Text) }
 		if !slices.ContainsFunc(values, isText) && slices.ContainsFunc(values, func(v tabular.Value) bool { return !isNull(v) }) {
@@ -58,6 +66,9 @@ func (s *Settings) declaredBoard(t *sampledTable) []place {
 	}
 	return board
 }
+
+// lastKey returns the last part of a path, in lower case.
+func lastKey(path string) string { return strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) }
 
 // shortestBoard is the least length of a board's text in a column that is not named as the board's.
 const shortestBoard = 4
@@ -195,7 +206,7 @@ func (t *sampledTable) describe(board []place) string {
 	return t.nameOf(board[0]) + ".." + t.nameOf(board[len(board)-1])
 }
 
-// find returns the place with a name, a path or a number from 1. A struct's field is also found by its own name, if no column has that.
+// find returns the place with a name, a path or a number from 1. A struct's field is also found by its own name, if no column and no other field has that.
 func (t *sampledTable) find(name string) place {
 	seen := t.names[:len(t.names)-t.unseen]
 	if column, path := t.index.FindPath(name); column >= 0 {
@@ -207,7 +218,8 @@ func (t *sampledTable) find(name string) place {
 	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= t.width {
 		return place{column: n - 1}
 	}
-	if column := slices.IndexFunc(seen, func(full string) bool { return strings.HasSuffix(full, "."+name) }); column >= 0 {
+	isField := func(full string) bool { return strings.HasSuffix(full, "."+name) }
+	if column := slices.IndexFunc(seen, isField); column >= 0 && !slices.ContainsFunc(seen[column+1:], isField) {
 		return place{column: column}
 	}
 	return place{column: tabular.Find(t.names, name)}
@@ -319,6 +331,13 @@ func (t *sampledTable) inNaturalOrder(columns []int) []place {
 // moves is the usual name of a game's column.
 const moves = "moves"
 
+// gameNames are the names that show a column of move lists to be games.
+var gameNames = []string{moves, "move_list", "game", "history"}
+
+func (t *sampledTable) namesGames(p place) bool {
+	return slices.Contains(gameNames, lastKey(t.nameOf(p)))
+}
+
 // otherNames are words that tables use for columns that are no cells.
 var otherNames = []string{
 	"", "id", "index", "no", "#", "class", "label", "target", "y", "winner", "result", "valid", "turn", "player", "move", "size",
@@ -381,22 +400,26 @@ func (t *sampledTable) holdsCells(column int, isCell func([]byte) bool) bool {
 			}
 		}
 	}
-	lacksName := t.names == nil || column == 0 && t.dialect != nil && len(t.dialect.Header) == t.width-1
-	return column < t.width-t.unseen && (lacksName || !slices.Contains(otherNames, strings.ToLower(t.names[column])))
+	return column < t.width-t.unseen
 }
 
-// withoutMargins drops the empty columns that a spreadsheet leaves around a table without a header.
+// withoutMargins drops the columns at both ends of a run that have one of the otherNames or, in a table without a header,
+// the empty ones that a spreadsheet leaves. Within a run such a name is a cell's, as "id" is among SGF's points.
 func (t *sampledTable) withoutMargins(run []int) []int {
-	isEmpty := func(column int) bool {
-		return !slices.ContainsFunc(t.all().Columns[column], func(v tabular.Value) bool { return len(v.Text) > 0 })
-	}
-	if t.names != nil || isSquare(len(run)) {
+	if t.names == nil && isSquare(len(run)) {
 		return run
 	}
-	for len(run) > 0 && isEmpty(run[0]) {
+	isMargin := func(column int) bool {
+		if t.names == nil {
+			return !slices.ContainsFunc(t.all().Columns[column], func(v tabular.Value) bool { return len(v.Text) > 0 })
+		}
+		lacksName := column == 0 && t.dialect != nil && len(t.dialect.Header) == t.width-1
+		return !lacksName && slices.Contains(otherNames, strings.ToLower(t.names[column]))
+	}
+	for len(run) > 0 && isMargin(run[0]) {
 		run = run[1:]
 	}
-	for len(run) > 0 && isEmpty(run[len(run)-1]) {
+	for len(run) > 0 && isMargin(run[len(run)-1]) {
 		run = run[:len(run)-1]
 	}
 	return run

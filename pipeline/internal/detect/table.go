@@ -16,7 +16,7 @@ import (
 
 // This file lists and tries the readings of a table. A reading is a puzzle and the place of its boards:
 //
-//   - the place that --column names, or else the column named "board", unless that holds plain numbers;
+//   - the place that --column names, or else the one column named "board", unless that holds plain numbers;
 //   - without either, each column, and each group of columns that has a cell in each and makes a square.
 
 // NoColumn is the code of a table in which the board's column cannot be told.
@@ -114,6 +114,13 @@ func (s *Settings) tryTable(t *sampledTable, p *solver.Puzzle, board []place, is
 	// Beside the boards, an .npz has labels of the same shape, such as a one in the place of the next move.
 	if t.text.Array != nil && strings.Contains(t.text.Name, ".npz/") && !isNamed && format != nil && format.Empty != 0 && trial.evidence != solver.Strong {
 		trial.boards, trial.damaged = 0, 0
+	}
+	// Moves without an outcome may be a hint or an opening. It takes the column's name to show that they are games.
+	if format == nil && !isNamed && t.isDeclared && t.text.Array == nil && trial.evidence != solver.Strong && !t.namesGames(board[0]) {
+		trial.evidence = solver.Weak
+		if slices.ContainsFunc(t.likely, t.namesGames) {
+			trial.boards = 0
+		}
 	}
 	return trial
 }

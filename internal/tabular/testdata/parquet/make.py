@@ -39,3 +39,4 @@ pandas.DataFrame({"level": level}, pandas.RangeIndex(10, 4, -2, name="game")).to
 
 padded = pandas.DataFrame({"name": pandas.Series(["a", "", ""], dtype=object), "at": [NOON] * 3}).astype({"at": "datetime64[ns]"})
 padded.to_parquet("fastparquet.parquet", engine="fastparquet", times="int96")
+pandas.DataFrame({"took": pandas.to_timedelta([108000, -1.5], unit="s")}).to_parquet("timedelta.parquet", engine="fastparquet")

@@ -49,6 +49,9 @@ type moveList struct {
 	blanks     bool // stand between moves
 	punctuated bool // other separators stand among them
 
+	// The steps before the last quote and the last bracket, and those of the first string or list that has more than a turn.
+	quoteAt, bracketAt, longItem int
+
 	// Numbers before moves: "1. h8 i9 2. g7" or "1. h8 2. i9".
 	numbers     int
 	firstNumber int
@@ -172,6 +175,10 @@ func (r *reader) readListCell(isVerdict bool) {
 	l := r.readWords(r.text, r.letters == skipI && !isVerdict)
 	r.takeMoves(l)
 	r.rateList(l)
+	// Beside its games a table may have an engine's lines, which can be as long, but have no outcome.
+	if r.evidence == solver.Strong && l.recorded == rules.NoResult && (r.fault != nil || !r.endsInFive()) {
+		r.evidence = solver.Slight
+	}
 	if r.fault == nil && !isVerdict && (r.lettersInDoubt() || len(r.head) == 0 && r.letters == "" && r.winsOnlyWithoutI()) {
 		r.fault = lettersFault()
 	}
@@ -341,6 +348,12 @@ func (l *moveList) addOther(text []byte) int {
 	if size := separatorSize(text); size > 0 {
 		l.punctuated = l.punctuated || isGraphic(text[0])
 		l.blanks = l.blanks || !isGraphic(text[0])
+		switch text[0] {
+		case '"', '\'':
+			l.endItem(&l.quoteAt)
+		case '[', ']':
+			l.endItem(&l.bracketAt)
+		}
 		return size
 	}
 	if n, size := moveNumber(text); size > 0 && !l.ended {
@@ -370,6 +383,14 @@ func (l *moveList) addOther(text []byte) int {
 		l.junk++
 	}
 	return len(word)
+}
+
+// endItem notes the moves since a quote or a bracket, and moves start past them.
+func (l *moveList) endItem(start *int) {
+	if moves := l.steps.Len() - *start; moves > movesPerTurn {
+		l.longItem = cmp.Or(l.longItem, moves)
+	}
+	*start = l.steps.Len()
 }
 
 // moveNumber reads a number such as "3.", "3)" or "3:". Its size is 0 for other text, such as the score "1:0".
@@ -451,6 +472,8 @@ func (r *reader) takeMoves(l *moveList) {
 	switch {
 	case l.junk > 0:
 		r.fail(solver.BadCell, "%s as move %d; expected a point such as h8", lines.Quote(l.firstJunk), l.junkMove)
+	case l.longItem > 0 && l.longItem < l.steps.Len():
+		r.fail(solver.LongBoard, "a list in which one item has %d of the moves; expected one game, not a list of games", l.longItem)
 	case !l.isTurns():
 	case l.firstNumber > 1:
 		r.fail(solver.ShortBoard, "moves numbered from %d; expected them from 1", l.firstNumber)
