@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/internal/contract"
+	"github.com/boardmill/boardmill/internal/pathname"
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
@@ -82,7 +84,7 @@ type builder struct {
 	stage    string
 	checker  *contract.Checker
 	splitter splitter
-	names    publicNames
+	names    pathname.Names
 	scratch  sync.Pool // of *examples
 
 	configs   []*config // in the order of their first boards
@@ -100,7 +102,7 @@ func newBuilder(job Job, stage string) *builder {
 		stage:    stage,
 		checker:  contract.NewChecker(job.use()),
 		splitter: newSplitter(job.Splits, job.Seed),
-		names:    newPublicNames(job.Paths),
+		names:    pathname.New(job.Paths),
 		scratch:  sync.Pool{New: func() any { return new(examples) }},
 		rejects:  newPartWriter(stage, schema.RejectsTable+"/"+schema.PartPrefix, table.RejectColumns, nil, io.Discard),
 	}
@@ -182,7 +184,7 @@ func (b *builder) consume(rows *pipeline.Rows) (commit func() error, err error) 
 		}
 		e.prepare(rows, b.splitter, &b.Job)
 		for i, run := range rows.Sources {
-			rows.Sources[i].Source = b.names.of(run.Source)
+			rows.Sources[i].Source = b.names.Of(run.Source)
 		}
 	}
 	return func() error {
@@ -199,12 +201,23 @@ func (b *builder) consume(rows *pipeline.Rows) (commit func() error, err error) 
 	}, nil
 }
 
+// quotation matches what a reject's message quotes of the input.
+var quotation = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+
+// addRejects stores where and why records were rejected. Of their text it stores no more than a quoted
+// character, since what is no board may be anything, such as an address in the wrong column.
 func (b *builder) addRejects(rejects []pipeline.Reject) error {
 	for _, r := range rejects {
 		b.rejected++
-		r = b.names.reject(r)
-		table.AddReject(b.rejects.pending, r.Record, r.Line, r.Puzzle, r.Code, r.Message, r.Text)
-		if err := b.rejects.added(r.Source, len(r.Message)+len(r.Text)); err != nil {
+		source := b.names.Of(r.Source)
+		message := quotation.ReplaceAllStringFunc(strings.ReplaceAll(r.Message, r.Source, source), func(quoted string) string {
+			if len(quoted) > len(`"x"`) {
+				return `"…"`
+			}
+			return quoted
+		})
+		table.AddReject(b.rejects.pending, r.Record, r.Line, r.Puzzle, r.Code, message, "")
+		if err := b.rejects.added(source, len(message)); err != nil {
 			return err
 		}
 	}

@@ -197,40 +197,25 @@ func TestBoardsWithDifferentAnswersAreNoDuplicates(t *testing.T) {
 	}
 }
 
-func TestSourcesStartAtTheirInputsNames(t *testing.T) {
-	names := newPublicNames([]string{"/home/bo/games.zip", "../bo/corpus/", ".", "s3://bucket/bo/set", "/x/2023/all.csv", "/x/2024/all.csv", "-"})
-	for source, want := range map[string]string{
-		"/home/bo/games.zip/a/1.psq": "games.zip/a/1.psq", "../bo/corpus/b.txt": "corpus/b.txt", "./c/d.txt": "c/d.txt",
-		"s3://bucket/bo/set/e.txt": "set/e.txt", "/x/2023/all.csv": "2023/all.csv", "/x/2024/all.csv": "2024/all.csv", "stdin": "stdin",
-		"stdin/a/1.psq": "stdin/a/1.psq",
-	} {
-		if got := names.of(source); got != want {
-			t.Errorf("%s is shown as %s; expected %s", source, got, want)
-		}
-	}
-}
-
-func TestRejectsHoldOnlyTheBoardsText(t *testing.T) {
-	const sound = "1,XXXOO....,bo@example.com\n"
-	for text, want := range map[string][]string{
-		"id,board,email\n" + strings.Repeat(sound, 5) + "2,XXXOO.?..,bo@example.com\nXXXOO....,bo@example.com\n3,XO,\"bo@example.com\"x\n":                             {"XXXOO.?..", "", ""},
-		strings.Repeat(`{"board":"XXXOO....","email":"bo@example.com"}`+"\n", 3) + `{"board":"XO","email":"bo@example.com"}` + "\n" + `{"email":bo@example.com` + "\n": {"XO", ""},
-		"XXXOO....\nXO.......\nXXXOO.?..\n": {"XXXOO.?.."},
+func TestRejectsHoldNothingPrivate(t *testing.T) {
+	const row, object, game = "1,XXXOO....,bo@example.com\n", `{"board":"XXXOO....","email":"bo@example.com"}` + "\n", "(;GM[4]SZ[15];B[hh];W[ii])\n"
+	for text, want := range map[string]string{
+		"id,board,email\n" + strings.Repeat(row, 5) + "2,bo@example.com,XXXOO....\n":        "",
+		"id,board,email\n" + strings.Repeat(row, 5) + "XXXOO....,bo@example.com\n":          "",
+		strings.Repeat(object, 5) + `{"board":{"cells":"XXXOO....","by":"bo@example.com"}}`: "",
+		strings.Repeat(object, 5) + `{"email":bo@example.com` + "\n":                        "",
+		strings.Repeat("XXXOO....\n", 5) + "XXXOO.. bo@example.com\n":                       `"…" in column 1; expected X, O or .`,
+		strings.Repeat("XXXOO....\n", 5) + "?XXOO....\n":                                    `"?" in column 1`,
+		game + "(;GM[4]SZ[15]US[bo@example.com];B[hh];W[i\n" + game:                         "",
 	} {
 		folder := t.TempDir()
 		built(t, text, Job{Folder: folder})
-		var texts []string
-		for _, r := range readTable[struct {
+		rejects := readTable[struct {
 			Message string `parquet:"message"`
 			Text    string `parquet:"text"`
-		}](t, folder, "_rejects") {
-			texts = append(texts, r.Text)
-			if strings.Contains(r.Message, "example") {
-				t.Errorf("the message %q is published", r.Message)
-			}
-		}
-		if diff := cmp.Diff(want, texts); diff != "" {
-			t.Error(diff)
+		}](t, folder, "_rejects")
+		if len(rejects) != 1 || rejects[0].Text != "" || strings.Contains(rejects[0].Message, "example") || !strings.HasPrefix(rejects[0].Message, want) {
+			t.Errorf("%q has the rejects %q", text, rejects)
 		}
 	}
 }

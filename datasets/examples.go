@@ -121,6 +121,10 @@ func (e *examples) findGroups(splitter splitter, job *Job) {
 		g := splitter.groupOf(e.text)
 		e.groups = append(e.groups, groups{g, g})
 	}
+	if len(players) > 0 && job.keepsSplitBy {
+		// Games have columns of their own for their players, beside which this one would nearly always be null.
+		e.rows.Kept = e.rows.Kept[:len(e.rows.Kept)-1]
+	}
 }
 
 // playerSuffix ends the names of a puzzle's columns that hold a game's players.

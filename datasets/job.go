@@ -25,7 +25,8 @@ type Job struct {
 	// Splits is [DefaultSplits] if empty.
 	Splits []Split
 	// SplitBy names a column whose rows with one value stay in one split: "source", a puzzle's
-	// column, or an input table's, which is then kept. For games without such a column, "player" holds out players of either colour.
+	// column, or an input table's, which is then kept. For games, "player" is not kept unasked,
+	// and without a value there it holds out players of either colour.
 	SplitBy string
 	// Seed changes which split a board is in, and not its id.
 	Seed uint64
@@ -44,6 +45,8 @@ type Job struct {
 	Generate []string
 	// Levels holds the levels to generate, from 1. If it is empty, all are.
 	Levels []int
+
+	keepsSplitBy bool // the last of Keep is there only to split by
 }
 
 // complete checks a job and fills in what follows from it.
@@ -64,7 +67,7 @@ func (job *Job) complete() (err error) {
 	}
 	job.Outputs = append(slices.Clip(job.Outputs), job.Folder)
 	if job.SplitBy != "" && !job.hasColumn(job.SplitBy) {
-		job.Keep = append(slices.Clip(job.Keep), job.SplitBy)
+		job.Keep, job.keepsSplitBy = append(slices.Clip(job.Keep), job.SplitBy), true
 	}
 	if _, err := contract.Readable(job.Puzzles, job.Puzzle); err != nil {
 		return err
@@ -163,8 +166,8 @@ func (job *Job) hasColumn(name string) bool {
 	return false
 }
 
-// identity is the same for two jobs that give the same rows if their inputs have not changed.
-// Manifests hold it, so the names and the order of these fields must stay.
+// identity is the same for two jobs of which one may replace the other's data set unasked. No row is ever reused.
+// Manifests hold it, so the names and the order of these fields must stay, and Cells must stay out.
 func (job *Job) identity() (string, error) {
 	text, err := json.Marshal(struct {
 		Inputs, Keep                     []string       `json:",omitempty"`

@@ -23,7 +23,7 @@ const manifestFormat = 1
 // The zero value stands for a folder without a data set.
 type manifest struct {
 	Format int `json:"format"`
-	// Job is a digest of all that decides the rows, apart from the inputs' content.
+	// Job is the identity of the job that built it.
 	Job   string   `json:"job"`
 	Parts []string `json:"parts"`
 	// Cards holds the digest of the card as it was written, by which an edited card is noticed.

@@ -98,7 +98,6 @@ type Reject struct {
 	// it ends with them, as in "(lines 12-30)".
 	Message  string
 	Text     string // the start of what was rejected, up to 4 KiB
-	Board    string // the board's own part of Text, without a table's other columns; empty for what is no board
 	Before   int    // the number of solved boards that come before it in its Rows
 	LastLine int64  // the last line that it covers; the same as Line for a fault of a whole file
 }

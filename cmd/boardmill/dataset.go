@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -42,7 +43,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 	flags.StringVarP(&job.Folder, "output", "o", "", "the `FOLDER` to write")
 	splits := flags.String("split", datasets.DefaultSplits, "the splits and their `SHARES`")
 	flags.StringVar(&job.SplitBy, "split-by", "",
-		"keep rows with one value of this `COLUMN` in one split: source, player, the puzzle's or the input's")
+		"keep rows with one value of this `COLUMN` in one split: source, player, the puzzle's, or the input's, which is then kept")
 	flags.Uint64Var(&job.Seed, "seed", 1, "different seeds give unrelated splits, and with --generate other boards")
 	flags.BoolVar(&job.Force, "force", false, "use a folder that holds something else; only boardmill's own files are removed")
 	flags.BoolVar(&job.Balance, "balance", false, "drop rows until the common answers have equally many")
@@ -91,6 +92,9 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 	return cmd
 }
 
+// flagStart matches the name of a flag that shares a word with its value, as in --output=FOLDER and -qoFOLDER.
+var flagStart = regexp.MustCompile(`^(--[\w-]+=|-q*o=?)`)
+
 // publicCommand returns a command line for the card: with only the last name of each path, and only the first few inputs.
 func publicCommand(words, inputs []string, folder string) string {
 	const mostInputs = 5
@@ -101,14 +105,15 @@ func publicCommand(words, inputs []string, folder string) string {
 	var shown []string
 	count := 0
 	for _, word := range words {
-		switch flag, isFolder := strings.CutSuffix(word, folder); {
+		flag := flagStart.FindString(word)
+		switch value := word[len(flag):]; {
 		case isInput[word] && count >= mostInputs:
 			continue
 		case isInput[word]:
 			count++
-			word = filepath.Base(word)
-		case isFolder && (flag == "" || strings.HasPrefix(flag, "-")): // also as in --output=FOLDER
-			word = flag + filepath.Base(folder)
+			word = filepath.Base(filepath.Clean(word))
+		case value == folder, filepath.IsAbs(value):
+			word = flag + filepath.Base(filepath.Clean(value))
 		}
 		shown = append(shown, word)
 	}

@@ -82,7 +82,7 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 		}
 		figure := draw.Figure(s.puzzle, b, solved, 0)
 		if row[recordColumn.Name] != "" {
-			figure.Source = fmt.Sprintf("%s, record\u00a0%s", row[sourceColumn.Name], row[recordColumn.Name])
+			figure.Source = fmt.Sprintf("%s, record\u00a0%s", s.shownSource(row[sourceColumn.Name]), row[recordColumn.Name])
 		}
 		s.examples = append(s.examples, figure)
 	}

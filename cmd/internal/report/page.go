@@ -81,7 +81,11 @@ func (s *puzzleStats) columnCards() []page.Card {
 		barCharts = append(barCharts, page.Card{Title: splitColumn.Name, Body: bars(s.splits.top(mostSplits), s.rows)})
 	}
 	if len(s.sources.counts) > 1 {
-		barCharts = append(barCharts, page.Card{Title: sourceColumn.Name, Body: bars(s.sources.top(mostSources), s.rows)})
+		sources := s.sources.top(mostSources)
+		for i := range sources {
+			sources[i].label = s.shownSource(sources[i].label)
+		}
+		barCharts = append(barCharts, page.Card{Title: sourceColumn.Name, Body: bars(sources, s.rows)})
 	}
 	return append(histograms, barCharts...)
 }

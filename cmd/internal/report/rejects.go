@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/page"
@@ -30,7 +31,8 @@ func (r *rejectStats) addTable(ctx context.Context, t *resultTable) error {
 		for row := range rows.Len() {
 			if r.codes.add(code.Bytes(row)) {
 				first := fmt.Sprintf("%s:%s: %s", source.Bytes(row), line.AppendText(nil, row), message.Bytes(row))
-				r.first[string(code.Bytes(row))] = first
+				path := string(source.Bytes(row)) // which the message may name again
+				r.first[string(code.Bytes(row))] = strings.ReplaceAll(first, path, shownSource(path))
 			}
 		}
 		r.rows += int64(rows.Len())

@@ -6,9 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/pathname"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
@@ -102,4 +104,18 @@ func sameResult(p *solver.Puzzle, rows *solver.Batch, at int, stored map[string]
 		}
 	}
 	return true
+}
+
+// shownSource returns a source as a page may show it: without the folders above it, but for those that tell it from the others.
+// A path that lies within the working folder is shown whole.
+func shownSource(source string, others ...string) string {
+	if filepath.IsLocal(source) && !strings.Contains(source, "://") {
+		return source
+	}
+	return pathname.New(append(others, source)).Of(filepath.ToSlash(source))
+}
+
+// shownSource tells a source from the others of the puzzle's rows.
+func (s *puzzleStats) shownSource(source string) string {
+	return shownSource(source, slices.Collect(maps.Keys(s.sources.counts))...)
 }

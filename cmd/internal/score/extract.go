@@ -22,10 +22,10 @@ func extract(reply string, parse parser) string {
 	if start < 0 {
 		return parse.short(reply)
 	}
-	before, mark, after := sentenceBefore(reply, start), reply[start:end], reply[end:]
+	mark, after := reply[start:end], reply[end:]
 	var answer, rest string
 	switch {
-	case hedge.MatchString(before), mark == boxMark && formula.MatchString(reply[max(0, start-maxAnswerBytes):start]):
+	case hedge.MatchString(claimBefore(reply, start)), mark == boxMark && formula.MatchString(reply[max(0, start-maxAnswerBytes):start]):
 		return ""
 	case mark == boxMark:
 		answer, rest = inBraces(after, parse)
@@ -33,7 +33,7 @@ func extract(reply string, parse parser) string {
 		// The closing tag may be absent, since servers drop the text that they stop at.
 		answer, rest, _ = strings.Cut(after, "</answer>")
 		answer = parse.short(answer)
-	case strings.HasSuffix(mark, "is") || labelLead.MatchString(before):
+	case lead.MatchString(sentenceBefore(reply, start)):
 		answer, rest = leadingAnswer(after, parse)
 	}
 	if answer == "" || corrects(rest, answer, parse) {
@@ -44,7 +44,7 @@ func extract(reply string, parse parser) string {
 
 // short returns the answer that all of a text means, or "".
 func (parse parser) short(text string) string {
-	if len(text) > maxAnswerBytes {
+	if len(text) > maxAnswerBytes || strings.Contains(text, "no answer") { // which parsers take for "no"
 		return ""
 	}
 	if answer, ok := parse(text); ok {
@@ -83,7 +83,7 @@ func withoutControlTokens(reply string) string {
 const boxMark, tagMark = `\boxed{`, "<answer>"
 
 // answerMark matches the two marks that start with the word: "answer:" and "answer is".
-var answerMark = regexp.MustCompile(`answer([*_"}]*( is)?[*_ ]*[:：]|[*_]* is\b)`)
+var answerMark = regexp.MustCompile(`answer( to th\w+ \w+)?([*_"}]*( is)?[*_ ]*[:：]|[*_]* is\b)`)
 
 // phraseLead matches the end of a text that makes "answer is" the mark "the answer is".
 var phraseLead = regexp.MustCompile(`\b(the|my|final)[ *_]+((final|correct)[ *_]+)?$`)
@@ -111,19 +111,35 @@ func sentenceBefore(reply string, end int) string {
 	return text[strings.LastIndexAny(text, ".!?\n")+1:]
 }
 
+var conclusion = regexp.MustCompile(`(?s).*\b(so|thus|therefore|hence)\b`)
+
+// claimBefore returns the words that may qualify what starts at an index: those of its sentence, or of a line
+// that introduces it with a colon. A word such as "so" ends the premises, which may well deny things.
+func claimBefore(reply string, end int) string {
+	claim := sentenceBefore(reply, end)
+	if above := strings.TrimRight(reply[:end-len(claim)], "*_ \r\n"); strings.HasSuffix(above, ":") {
+		claim = sentenceBefore(above, len(above)) + claim
+	}
+	return conclusion.ReplaceAllLiteralString(claim, "")
+}
+
 // anyOf matches any of the patterns.
 func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|") + ")" }
 
 var (
-	// labelLead matches what may stand before "answer:". Any other word may make it another answer, as "wrong" does.
-	labelLead = regexp.MustCompile(`(^|[,;{>\d])(\PL|\b(so|thus|therefore|hence|and|here is|here.s|the|my|final|correct)\b)*$`)
-	// hedge matches the start of a sentence that supposes or denies the answer after it, or offers another.
+	// lead matches what may stand before "answer" in its clause. Any other word may make it
+	// another's answer or another answer, as "some say" and "wrong" do.
+	lead = regexp.MustCompile(anyOf(
+		`^|[,;{>\d—]|:\PL*the\b|\b(so|thus|therefore|hence|then|and|but|why)\b`,
+		`\b(means|shows|follows|implies|turns out|(i|we)( can)? (think|believe|conclude|find|see|get))( that)?\b`,
+	) + `(\PL|\b(the|my|final|correct|short|clearly|finally|here is|here.s|(on|for|in) this \w+( \w+)?)\b)*$`)
+	// hedge matches a claim that supposes or denies the answer after it, or offers another.
 	hedge = regexp.MustCompile(anyOf(
-		`\b(if|unless|suppose|wrong|incorrect)\b|[❌✗]`,
-		`(\b(not|cannot|never|false|doubt|or|either|maybe|perhaps|might|than|least)|n['’]t)\b([^\pL,:;]+\pL+){0,3}[^\pL,:;]*$`,
+		`\b(if|unless|suppose|assuming|wrong|incorrect|rejected|error|loser)\b|[❌✗]|~~`,
+		`(\b(not|cannot|never|false|doubt|or|either|maybe|perhaps|might|than|least|bound)|n['’]t)\b([^\pL,:;]+\pL+){0,3}[^\pL,:;]*$`,
 	))
 	// formula matches the end of a text that makes the box after it a part of something else: a number, a sum or a list of boxes.
-	formula = regexp.MustCompile(`([/+−\d-]|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
+	formula = regexp.MustCompile(`([/+−^\d-]|\\(times|cdot) *|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
 )
 
 // inBraces reads a text up to the brace that closes it. A reply that ends before that was cut off, perhaps within a number.
@@ -144,7 +160,7 @@ func inBraces(text string, parse parser) (answer, rest string) {
 }
 
 // answerEnd matches where an answer's own words may end: with a line or a sentence, or where a reason starts.
-var answerEnd = regexp.MustCompile(`\n|</|[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by)\s|,\s(the\s|")`)
+var answerEnd = regexp.MustCompile(`\n|</|[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by|(for|in|on) this)\s|,\s(the\s|and\s|")`)
 
 // leadingAnswer reads the shortest start of a text that is an answer.
 func leadingAnswer(text string, parse parser) (answer, rest string) {
@@ -156,15 +172,26 @@ func leadingAnswer(text string, parse parser) (answer, rest string) {
 	return parse.short(text), ""
 }
 
+// losing matches what is said of a side that does not win.
+const losing = `(loses|lost|resigned|cannot (win|move)|can.t (win|move))\b`
+
 var (
 	// retraction matches a text that takes back or changes the answer before it, whether or not it gives another.
 	retraction = regexp.MustCompile(anyOf(
-		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|loses\b|is not\b|[/+?])`,
-		`\b(correction|actually|wait|oops|sorry|mistake|wrong|incorrect|maybe|perhaps|possibly|unsure|(could|might|should) be|i meant?)\b`,
-		`(\bnot|n['’]t) (right|correct|sure)\b|\b(scratch|ignore|disregard) (that|this)\b|\bno[,!]|~~|</del>`,
+		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|is not\b|the loser\b|[/+?]|`+losing+`)`,
+		`\b(correction|actually|wait|oops|sorry|mistake|miscounted|wrong|incorrect|rejected|retract|kidding|nope|never ?mind|i meant?)\b`,
+		`\b(maybe|perhaps|possibly|unsure|(could|might|it should) be|approximately|roughly|(lower|upper) bound|at least\))`,
+		`(\bnot|n['’]t) (right|correct|true|sure|really|(the|my) answer)\b|\b(it|that|this)( is false|['’]s false| can(not|['’]t) be[.!])`,
+		`\b(true|real|actual) (answer|result|maximum|winner)\b|\b(scratch|ignore|disregard|take) (that|this|it back)\b`,
+		`\bno[,.!]|~~|</del>|[❌✗]`,
 	))
+	// aside matches words that neither doubt an answer nor give one, whatever they hold: an offer of help,
+	// a board's fault, and the numbers of a size or a percentage.
+	aside = regexp.MustCompile(`\blet me know\b[^.;\n]*|\bwrong (number|count|turn)\b|\d+ ?[x×] ?\d+|\d+%`)
 	// reason matches words that may name an answer without giving it: a clause of reason, all of an explanation, and "no" before a noun.
 	reason = regexp.MustCompile(`\b(because|since)\b[^.,;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
+	// loses matches the start of the words after an answer that deny it.
+	loses = regexp.MustCompile(`^` + losing)
 	// sentence goes on into a line that starts with a number, as omok's answer has two.
 	sentence = regexp.MustCompile(`([^.;!?\n]|\n\d)+`)
 	word     = regexp.MustCompile(`[-−]?\d+(,\d{3})*|\pL+|∞`)
@@ -172,17 +199,20 @@ var (
 
 // corrects reports whether the text after an answer takes it back, denies it, or names another outside a reason.
 func corrects(text, answer string, parse parser) bool {
-	if retraction.MatchString(text) {
+	if text = aside.ReplaceAllLiteralString(text, " "); retraction.MatchString(text) {
 		return true
 	}
 	for _, s := range sentence.FindAllString(reason.ReplaceAllLiteralString(text, "."), -1) {
-		denied := false
+		afterNot := false
 		for words := word.FindAllString(s, -1); len(words) > 0; {
 			named, length := longestAnswer(words, parse)
-			if named != "" && (named == answer) == denied {
+			rest := words[length:]
+			denied := afterNot || loses.MatchString(strings.Join(rest[:min(len(rest), 3)], " "))
+			isProse := (words[0] == "one" || words[0] == "two") && length == 1 && len(rest) > 0 // as in "one more example"
+			if named != "" && !isProse && (named == answer) == denied {
 				return true
 			}
-			denied, words = words[0] == "not" && named == "", words[length:]
+			afterNot, words = words[0] == "not" && named == "", rest
 		}
 	}
 	return false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/schema"
@@ -49,6 +50,11 @@ func (s *scorer) write(rows []row) error {
 		}
 	}
 	for _, r := range rows {
+		if len(r.extracted) > 1 && r.id == "" && r.group == "" {
+			// Nothing else would tell a reader of the table that these replies are to one question.
+			s.lists++
+			r.group = "list " + strconv.FormatInt(s.lists, 10)
+		}
 		for _, extracted := range r.extracted {
 			addText(idColumn, r.id)
 			addText(puzzleColumn, r.puzzle)

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
@@ -30,12 +32,15 @@ const (
 	puzzleField
 	answerField
 	modelField
+	groupField
+	levelField
 	fieldCount
 )
 
 func (s *scorer) columns() []string {
 	return []string{
-		replyField: s.Replies, batchIDField: batchID, idField: schema.ID, puzzleField: schema.Puzzle, answerField: schema.Answer, modelField: schema.Model,
+		replyField: s.Replies, batchIDField: batchID, idField: schema.ID, puzzleField: schema.Puzzle, answerField: schema.Answer,
+		modelField: schema.Model, groupField: schema.Group, levelField: schema.Level,
 	}
 }
 
@@ -63,15 +68,22 @@ func (l layout) fill(r *row, valueOf func(column int) tabular.Value) (hasReply b
 		return string(tabular.UTF8(valueOf(l.indexes[field]).Text))
 	}
 	r.id, r.puzzle, r.answer = cmp.Or(text(batchIDField), text(idField)), text(puzzleField), text(answerField)
-	r.model = cmp.Or(text(modelField), r.model)
+	r.model, r.group = cmp.Or(text(modelField), r.model), text(groupField)
+	if level, err := strconv.ParseInt(text(levelField), 10, 32); err == nil && level > 0 {
+		r.level = int32(level)
+	}
 	if column := l.indexes[replyField]; column >= 0 {
 		value := valueOf(column)
 		if l.untyped && (l.path != "" || isListOfStrings(value.Text)) {
 			value.Kind = tabular.Nested
 		}
-		r.replies = appendReplies(nil, value, l.path)
+		if l.untyped && value.Kind != tabular.Nested && printedList.Match(value.Text) {
+			r.fault = errors.New("a list of replies that is not JSON; expected one as json.dumps writes it, or a row for each reply")
+		}
+		r.addReplies(value, l.path)
 	}
-	if hasReply = len(r.replies) > 0; !hasReply {
+	hasReply = len(r.replies) > 0 || r.fault != nil
+	if len(r.replies) == 0 {
 		r.replies = []string{""}
 	}
 	return hasReply
@@ -82,22 +94,31 @@ func isListOfStrings(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("[")) && json.Unmarshal(text, new([]string)) == nil
 }
 
-// appendReplies appends what a value holds at a path, through any lists. Unlike Value.At it tells a null, which is
+// printedList matches a list of strings as Python, NumPy and DuckDB print it. Taken for one reply, only its last would count.
+var printedList = regexp.MustCompile(`(?s)^\[(['"].*['"],?\s+(['"]|None|NULL)|(None|NULL),?\s).*\]$`)
+
+// addReplies adds what a value holds at a path, through any lists. Unlike Value.At it tells a null, which is
 // an empty reply, from an item without the key, such as a block of thinking beside the block of text.
-func appendReplies(replies []string, v tabular.Value, path string) []string {
-	isList := v.Kind == tabular.Nested && bytes.HasPrefix(v.Text, []byte("["))
-	if path == "" && !isList {
-		return append(replies, string(tabular.UTF8(v.Text)))
+func (r *row) addReplies(v tabular.Value, path string) {
+	if path == "" && v.Kind != tabular.Nested {
+		r.replies = append(r.replies, string(tabular.UTF8(v.Text)))
+		return
 	}
 	name, rest, _ := strings.Cut(path, ".")
+	var keys []string // of an object at the end of the path
 	for key, item := range v.Items() {
-		if key == nil {
-			replies = appendReplies(replies, item, path)
-		} else if strings.EqualFold(string(key), name) {
-			replies = appendReplies(replies, item, rest)
+		switch {
+		case key == nil:
+			r.addReplies(item, path)
+		case path == "":
+			keys = append(keys, string(key))
+		case strings.EqualFold(string(key), name):
+			r.addReplies(item, rest)
 		}
 	}
-	return replies
+	if len(keys) > 0 {
+		r.fault = fmt.Errorf("an object with the keys %.200q; expected a reply's text, to which --column can give the path", strings.Join(keys, ", "))
+	}
 }
 
 // read grades all replies.
@@ -157,7 +178,7 @@ func (s *scorer) readFile(ctx context.Context, file pipeline.File) (isTable bool
 	}
 	start := row{source: file.Name}
 	if len(s.Paths) > 1 || !file.Named {
-		start.model = file.Name
+		start.model = s.names.Of(file.Name)
 	}
 	return true, s.readTable(ctx, t, l, start)
 }
@@ -207,7 +228,7 @@ func (s *scorer) readTable(ctx context.Context, t *tabular.Table, l layout, star
 		}
 	}
 	if !hasReplies {
-		return fmt.Errorf("%s, and no row with %s; expected replies there", describeColumns(t), s.Replies)
+		return fmt.Errorf("%s, and no row with %s; expected replies there, by a path of keys alone, as in choices.message.content", describeColumns(t), s.Replies)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/boardmill/boardmill/internal/pathname"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
@@ -49,17 +50,19 @@ type row struct {
 
 type scorer struct {
 	Job
-	key     *answerKey // nil without a data set
+	key     *answerKey     // nil without a data set
+	names   pathname.Names // of the files that are models
 	tally   Tally
 	unknown int64
+	lists   int64 // the rows with several replies and no id that have been written
 	layout  *table.Layout
 	writer  table.Writer // nil without Rows
 }
 
-// Run grades the replies. Its memory grows with the data set and with the questions that have an id, and not with the replies.
+// Run grades the replies. Its memory grows with the data set, the ids and the groups, and not with the replies.
 func Run(ctx context.Context, job Job) (summary *Summary, err error) {
 	job.Replies = cmp.Or(job.Replies, schema.Reply)
-	s := &scorer{Job: job}
+	s := &scorer{Job: job, names: pathname.New(job.Paths)}
 	if job.Dataset != "" {
 		if s.key, err = readAnswerKey(ctx, job.Puzzles, job.Dataset, job.Split); err != nil {
 			return nil, err

@@ -36,6 +36,8 @@ var styles = []string{
 	"The answer is A.", "I think the answer is A", "Since X does not work, the answer is A.",
 	"Answer: X\nThat is wrong. The correct answer is A.", "First \\boxed{X}.\n\nThe final answer is **A**.",
 	"<think>Answer: X</think>A", `\boxed{X}</think> Answer: A`, "Answer: A<think>Answer: X", "Answer: A<|im_end|>",
+	"On this board the answer is A.", "Conclusion: the answer is A", "This means that the answer is A", "X is wrong, so the answer is A, and that is all.", "The answer to the puzzle is A",
+	"The answer is A for this 5x5 board.", "Answer: A\nLet me know if anything is wrong.", "Answer: A\nDo you want one more example?", "Answer: A\nConfidence: 95%",
 	"[THINK]Answer: X[/THINK]A", "<|channel|>analysis<|message|>Answer: X<|end|><|channel|>final<|message|>A<|return|>",
 }
 
@@ -49,12 +51,16 @@ var noAnswers = []string{
 	"I don't think the answer is A", "Maybe the answer is A", "If a cell were moved, the answer is A.", "Answer: X or Answer: A",
 	`\boxed{X} or \boxed{A}`, `\boxed{X}, \boxed{A}`, `It is not \boxed{A}`, "Answer: A\nAnswer: unsure",
 	"Example: Answer: A", "Is the answer: A", "❌ Answer: A", `1\boxed{A}`,
+	"Some say the answer is A.", "You claimed the answer is A", "Is it true that the answer is A", "assuming luck, the answer is A", "No answer",
+	"Wrong:\nAnswer: A", "A tempting but wrong answer would be:\n\n\\boxed{A}", `Loser: \boxed{A}`, `Error: \boxed{A}`, `2 \times \boxed{A}`,
 	// It holds no one answer.
 	"Answer: A or X", "Answer: A/X", "Answer: A, X", "Answer: A?", "Answer: != A", "Answer: ~~A~~", `\boxed{A`, "<answer>A or X</answer>",
 	// What follows corrects it.
 	"Answer: A (or X)", "Answer: A. Or maybe X", `Answer: \boxed{A} or X`, "Answer: A. No, X.", "Answer: A (could be X)", `Answer: \boxed{A} + 1`,
 	"Answer: A\n\nCorrection: X", "Answer: A\n\nX", "Answer: A\nOn a second look I get X here.", "Answer: A\nThat is wrong.", "~~Answer: A~~",
 	`\boxed{A} is not it`, "Answer: A\nBecause of a slip, it is X.",
+	"Answer: A\nI take that back.", "Answer: A\nNever mind.", "Answer: A\nThat's not the answer.", "Answer: A\nNo.", "Answer: A (at least)",
+	"Answer: A\nExplanation: the true result is X.", "Answer: A, and X", "Answer: A\nLet me know; it is X.",
 	`~~\boxed{A}~~`, `\boxed{A}?`, "<answer>A</answer> Edit: X", "The answer is A. Well, it is not A.", "Answer: A\nExplanation: oops, it is X",
 }
 
@@ -110,6 +116,9 @@ func TestAnswersAreComparedByMeaning(t *testing.T) {
 		{"coin", "Answer: 1,0577", ""}, {"coin", "Answer: 1, 057", ""}, {"coin", "Answer: ~7", ""}, {"omok", "Answer: 1,13,14", "1\n13 14"},
 		{"bishop", "Answer: 7 bishops can be placed.", "7"}, {"bishop", "Answer: 7; 8", ""}, {"bishop", "Answer: 7\nSo 7 bishops fit.", "7"},
 		{"stones", `\boxed{White} loses.`, ""}, {"stones", "Answer: Black, since White cannot move", "BLACK"},
+		{"stones", "Answer: White\nWhite loses.", ""}, {"stones", "Answer: White (Black loses)", "WHITE"}, {"stones", `\boxed{White} cannot win`, ""},
+		{"stones", "The answer is White, as Black can't move.", "WHITE"}, {"tictactoe", "Answer: invalid (wrong number of marks)", "invalid"},
+		{"bishop", "Answer: 7\nIt is two here.", ""}, {"bishop", "Answer: 7\nOne bishop.", ""}, {"omok", "Answer: 1 3 4\nBlack at (4, 4).", ""},
 		{"tictactoe", "Answer: valid. No rule is broken.", "valid"}, {"tictactoe", "Answer: No, invalid", "invalid"},
 		{"tictactoe", "Answer: invalid\nThe board is not valid.", "invalid"}, {"tictactoe", "Answer: valid\nThe board is not valid.", ""},
 	} {

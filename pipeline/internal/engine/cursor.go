@@ -48,7 +48,7 @@ func (c *Cursor) advance(p *parsed, source string) {
 			c.Count = &CountLine{Line: reject.Line, Boards: e.boards, Records: c.Records}
 		case solver.Damaged, solver.Broken:
 			c.Records++
-			reject.Record, reject.Board = c.Records, e.board
+			reject.Record = c.Records
 			rows.addReject(reject, rows.Puzzle, e.fault)
 		default:
 			rows.addReject(reject, rows.Puzzle, e.fault)

@@ -65,8 +65,7 @@ type event struct {
 	line, lastLine int64 // counted from 0 at the start of the parsed text
 	fault          *solver.Fault
 	text           string
-	board          string // the part of text that is the board's
-	boards         int64  // of a count line
+	boards         int64 // of a count line
 }
 
 // A parser reads and solves one range of a text.
@@ -245,7 +244,6 @@ func (p *parser) takeBack(isAtEnd bool) {
 	if p.block.offset >= p.window.start {
 		earlier := p.window.from(p.block.offset)[:p.end-p.block.offset]
 		e.text = lines.Valid([]byte(lines.Valid(earlier, rejectText)+e.text), rejectText)
-		e.board = e.text
 	}
 	e.row, e.line = p.block.row, p.block.line
 	p.rows.truncate(p.block.row)
@@ -299,7 +297,6 @@ func (p *parser) take(item *solver.Item, text []byte, isRest bool) {
 func (p *parser) addEvent(item *solver.Item, text []byte) {
 	e := event{kind: item.Kind, row: p.rows.Len(), line: p.lines, lastLine: p.lines, fault: item.Fault, boards: item.Boards}
 	e.text = strings.TrimRight(lines.Valid(text, rejectText), "\r\n")
-	e.board = e.text
 	p.events = append(p.events, e)
 	p.inEvent = true
 	p.task.rejectBytes += rejectOverhead + len(e.text)

@@ -47,7 +47,6 @@ type Reject struct {
 	Code     string
 	Message  string
 	Text     string
-	Board    string
 	Before   int
 	LastLine int64
 }

@@ -135,11 +135,8 @@ func (s *tableSolver) lineOf(row int) int64 {
 // reject notes that a row has no board. The reject shows its record or, in a binary table, the board's values.
 func (s *tableSolver) reject(row int, fault *solver.Fault) {
 	e := event{kind: solver.Damaged, row: s.rows.Len(), line: s.lineOf(row), lastLine: s.lineOf(row), fault: fault}
-	if s.text == nil || s.isInColumns(s.batch.Records[row]) {
-		e.board = lines.Valid(s.reader.Show(row), rejectText)
-	}
 	if s.text == nil {
-		e.text = e.board
+		e.text = lines.Valid(s.reader.Show(row), rejectText)
 	} else {
 		record := bytes.TrimRight(s.text[s.batch.Records[row].Start:s.batch.Records[row].End], " \t\r\n")
 		e.text = strings.TrimRight(lines.Valid(record, rejectText), "\r\n")
@@ -147,11 +144,6 @@ func (s *tableSolver) reject(row int, fault *solver.Fault) {
 	}
 	s.events = append(s.events, e)
 	s.task.rejectBytes += rejectOverhead + len(e.text) + len(fault.Message)
-}
-
-// isInColumns reports whether a record's values are surely those of their columns. A lost field of CSV shifts the others.
-func (s *tableSolver) isInColumns(r tabular.Record) bool {
-	return r.Fault == nil && (s.reader.Dialect.Syntax != tabular.CSV || r.Fields == s.reader.Dialect.Width)
 }
 
 // readRecords is parser.read for a table that is text.
