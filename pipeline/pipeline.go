@@ -28,7 +28,7 @@ type Input struct {
 	// folder or archive in Paths; "**" stands for any number of folders. A file that is itself in Paths is always read.
 	Include, Exclude []string
 	// Outputs holds the files and folders that the caller writes. They are never read: a folder or an
-	// empty file is left out, and any other file among the inputs is an error.
+	// empty file is left out, and any other file among the inputs is an error. "/dev/stdout" is standard output.
 	Outputs []string
 
 	// Puzzle names the puzzle of all boards. If it is empty, each file's is told from its start.

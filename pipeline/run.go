@@ -116,8 +116,8 @@ func (r *runner) toStream(ctx context.Context, job *Job) (summary Summary, err e
 func (r *runner) toWriter(ctx context.Context, job *Job, w io.Writer) (Summary, error) {
 	// The stream may be redirected to a file that lies in a folder of inputs.
 	if file, ok := w.(interface{ Stat() (fs.FileInfo, error) }); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			r.finder.Outputs = append(r.finder.Outputs, info)
+		if info, err := file.Stat(); err == nil {
+			r.willWriteTo(info, false)
 		}
 	}
 	if r.Format == output.JudgeFormat {

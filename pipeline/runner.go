@@ -25,11 +25,12 @@ type runner struct {
 	*setup.Setup
 	in     Input
 	finder input.Finder
-	// written holds the names of what the run may replace or remove. None of them may be an input.
-	written []string
-	started time.Time
-	tally   engine.Tally
-	seen    map[*solver.Puzzle]bool // the puzzles that have had boards so far
+	// written and writtenURLs hold what the run may add to, replace or remove. None of them may be an input.
+	written     []fs.FileInfo
+	writtenURLs []string
+	started     time.Time
+	tally       engine.Tally
+	seen        map[*solver.Puzzle]bool // the puzzles that have had boards so far
 }
 
 // newRunner checks a job for an output of a format, which is "" if the caller takes the rows.
@@ -58,24 +59,41 @@ func newRunner(job *Job, format table.Format, toFolder bool) (r *runner, err err
 // willWrite keeps an output apart from the inputs. Where it lies in a folder of inputs, it is left out if it is
 // a folder, empty, or disposable. Otherwise it is an input, and the run is refused.
 func (r *runner) willWrite(name string, disposable bool) {
-	r.written = append(r.written, name)
-	if store.IsURL(name) && disposable {
-		r.finder.OutputURLs = append(r.finder.OutputURLs, name)
+	if store.IsURL(name) {
+		r.writtenURLs = append(r.writtenURLs, name)
+		if disposable {
+			r.finder.OutputURLs = append(r.finder.OutputURLs, name)
+		}
+		return
 	}
 	info, err := os.Stat(name)
+	if name == os.Stdout.Name() { // which is no path on some systems
+		info, err = os.Stdout.Stat()
+	}
 	if err != nil {
 		return
 	}
-	if disposable || info.IsDir() || info.Size() == 0 {
-		r.finder.Outputs = append(r.finder.Outputs, info)
-	}
+	r.willWriteTo(info, disposable)
 	if info.IsDir() {
 		own, _ := fs.Glob(os.DirFS(name), "*/*") // it fails only for a malformed pattern
 		for _, file := range append(own, schema.Manifest, schema.DatasetManifest) {
-			if schema.IsPart(file) || schema.IsRecord(file) {
-				r.written = append(r.written, filepath.Join(name, file))
+			if !schema.IsPart(file) && !schema.IsRecord(file) {
+				continue
+			}
+			if info, err := os.Stat(filepath.Join(name, file)); err == nil {
+				r.written = append(r.written, info)
 			}
 		}
+	}
+}
+
+// willWriteTo is willWrite for what may have no name. A terminal or a socket can well be both read and written.
+func (r *runner) willWriteTo(info fs.FileInfo, disposable bool) {
+	switch {
+	case info.IsDir(), info.Mode().IsRegular() && (disposable || info.Size() == 0):
+		r.finder.Outputs = append(r.finder.Outputs, info)
+	case info.Mode().IsRegular():
+		r.written = append(r.written, info)
 	}
 }
 
@@ -96,7 +114,7 @@ func (r *runner) find(ctx context.Context) ([]input.File, error) {
 		}
 		files = append(files, found...)
 	}
-	return files, input.CheckNotAmong(files, r.written)
+	return files, input.CheckNotAmong(files, r.written, r.writtenURLs)
 }
 
 // solve hands the rows of whole files to consume.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,9 @@ func inspectCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		var findings error
-		err := pipeline.Inspect(cmd.Context(), flags.Input(cmd, args), func(file pipeline.Inspection) error {
+		in := flags.Input(cmd, args)
+		in.Outputs = []string{os.Stdout.Name()}
+		err := pipeline.Inspect(cmd.Context(), in, func(file pipeline.Inspection) error {
 			if file.Code != "" {
 				findings = program.ErrFindings
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,7 @@ or if NO_COLOR is set, in brackets.`,
 
 // show draws every board, or for a record other than 0 only those of that number.
 func show(cmd *cobra.Command, in pipeline.Input, record int64, quiet bool) error {
+	in.Outputs = []string{os.Stdout.Name()}
 	reporter := cli.NewReporter(cmd, &in, quiet || record != 0, false)
 	defer reporter.Close()
 	var rejects int64

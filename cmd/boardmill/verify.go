@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,9 +90,7 @@ func (f *verifyFlags) makeJob(cmd *cobra.Command, args []string) (job verify.Job
 		job.Progress = io.Discard
 	}
 	job.Input = f.Input(cmd, args)
-	if job.Output != "" {
-		job.Input.Outputs = []string{job.Output}
-	}
+	job.Input.Outputs = []string{job.Output, os.Stdout.Name()}
 	if job.Input.Puzzles, err = f.puzzles(job.Input); err != nil {
 		return job, err
 	}
@@ -138,12 +137,31 @@ func (f *verifyFlags) check(cmd *cobra.Command, args []string) error {
 	if err := program.CheckNotRead(f.job.Output, reads...); err != nil {
 		return err
 	}
+	if err := checkNotLikeInputs(f.job.Output, args); err != nil {
+		return err
+	}
 	for word := range strings.FieldsSeq(strings.Join(f.commands, " ")) {
 		if f.job.Output != "" && filepath.Clean(word) == filepath.Clean(f.job.Output) {
 			return fmt.Errorf("%s is both a part of the program and the output; expected an output of its own", word)
 		}
 	}
 	return store.Check(cmd.Context(), f.job.Output)
+}
+
+// checkNotLikeInputs refuses to replace a file that has the folder and the extension of an input, as after "-o tests/*.in".
+// A counterexample is an input like any other, so its content cannot tell an earlier one from the user's own.
+func checkNotLikeInputs(output string, inputs []string) error {
+	written, _ := os.Stat(output) // nil if there is nothing to lose
+	if written == nil || written.Size() == 0 {
+		return nil
+	}
+	for _, name := range inputs {
+		isAlike := filepath.Dir(name) == filepath.Dir(output) && filepath.Ext(name) == filepath.Ext(output)
+		if input, err := os.Stat(name); isAlike && err == nil && !input.IsDir() && !os.SameFile(input, written) {
+			return fmt.Errorf("the output %s exists, and is named like the input %s; expected it removed, or another name", output, name)
+		}
+	}
+	return nil
 }
 
 // puzzles returns the stated puzzle, or else all. It fails unless one of them has the stated variant.

@@ -15,6 +15,7 @@ const (
 	Output
 	PieceSize
 	Puzzle
+	Repeat
 	Replace
 	Rows
 	SplitBy

@@ -14,6 +14,7 @@ import (
 var advice = map[remedy.Setting]struct{ flag, text string }{
 	remedy.Force:     {"force", "--force uses it anyway, and removes only boardmill's own files"},
 	remedy.Append:    {"append", "--append keeps them, --force removes them"},
+	remedy.Repeat:    {"force", "if it is another file, --append --force adds it"},
 	remedy.Replace:   {"force", "--force replaces what is there"},
 	remedy.Format:    {"format", "see --format"},
 	remedy.Output:    {"output", "choose it with -o"},

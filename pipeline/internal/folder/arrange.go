@@ -3,7 +3,7 @@ package folder
 import (
 	"context"
 	"fmt"
-	"os"
+	"path"
 	"slices"
 
 	"github.com/boardmill/boardmill/internal/human"
@@ -60,7 +60,10 @@ func (f *Folder) arrange(ctx context.Context, earlier *plan) error {
 			in.Gone = false
 			f.place(in.Input, input.File{Name: in.Name})
 		case in.file == nil:
-		case f.Append && !f.Force && in.hasRows && (in.Size != in.file.Size || in.Stamp != in.file.Stamp):
+		case !f.Force && in.hasRows && in.hasChanged() && !in.file.IsStored():
+			return remedy.With(remedy.Replace, fmt.Errorf("%s is no longer a file, and %s holds its rows; "+
+				"expected it back, or moved away", in.Name, f.store.Path("")))
+		case f.Append && !f.Force && in.hasRows && in.hasChanged():
 			return remedy.With(remedy.Replace, fmt.Errorf("%s has changed since its rows went into %s; "+
 				"expected a new name for new boards, as appending removes no rows", in.Name, f.store.Path("")))
 		default:
@@ -78,7 +81,7 @@ func (f *Folder) arrange(ctx context.Context, earlier *plan) error {
 			f.place(describe(file), *file)
 		}
 	}
-	if err := f.checkNotRespelled(former, f.files[firstNew:]); err != nil {
+	if err := f.checkNotMoved(former, f.files[firstNew:]); err != nil {
 		return err
 	}
 	f.plan.assignGroups(firstNew)
@@ -167,25 +170,22 @@ func (f *Folder) allowRemoval(gone []string) error {
 	return nil
 }
 
-// checkNotRespelled refuses to append a file whose rows are kept under another spelling of its path, such as ./a for a.
-func (f *Folder) checkNotRespelled(former []formerInput, added []input.File) error {
-	if !f.Append {
+// checkNotMoved refuses to append a file whose rows are kept under another path: it was moved, or is named
+// through a link or as ./a for a. It is told by its last name, its size and its stamp, so Force overrules that.
+func (f *Folder) checkNotMoved(former []formerInput, added []input.File) error {
+	if !f.Append || f.Force {
 		return nil
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	kept := map[string]Input{} // by path
+	kept := map[Input]string{}
 	for _, in := range former {
 		if in.file == nil && in.hasRows && !in.Stream {
-			kept[in.path(dir)] = in.Input
+			kept[Input{Name: path.Base(in.Name), Size: in.Size, Stamp: in.Stamp}] = in.Name
 		}
 	}
 	for _, file := range added {
-		if in, ok := kept[file.Path]; ok && in.Size == file.Size && in.Stamp == file.Stamp {
-			return fmt.Errorf("%s is in %s already, as %s; expected it named as it was then, since its rows would be there twice",
-				file.Name, f.store.Path(""), in.Name)
+		if name, ok := kept[Input{Name: path.Base(file.Name), Size: file.Size, Stamp: file.Stamp}]; ok {
+			return remedy.With(remedy.Repeat, fmt.Errorf("%s is in %s already, as %s; "+
+				"expected it left out or named as it was then, since its rows would be there twice", file.Name, f.store.Path(""), name))
 		}
 	}
 	return nil

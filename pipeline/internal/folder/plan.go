@@ -71,9 +71,6 @@ func (in Input) from(dir string) string {
 	return dir + string(filepath.Separator) + path // not cleaned, as ".." may follow a link
 }
 
-// path returns that path in the form of an input.File's.
-func (in Input) path(dir string) string { return filepath.ToSlash(filepath.Clean(in.from(dir))) }
-
 // isSame reports whether a file is still the one that was planned, as far as the plan can tell.
 func (in Input) isSame(now Input) bool {
 	return in.Size == now.Size && in.Stamp == now.Stamp && (in.Changed == 0 || in.Changed == now.Changed)

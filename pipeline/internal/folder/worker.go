@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -188,7 +189,7 @@ func (in Input) file(dir string, filter input.Filter) input.File {
 	if store.IsURL(in.Name) {
 		return f
 	}
-	f.Path = in.path(dir)
+	f.Path = filepath.ToSlash(filepath.Clean(in.from(dir)))
 	return f.At(in.from(dir))
 }
 

@@ -67,16 +67,14 @@ func CheckUnchanged(files []File, skipped []string) error {
 	return group.Wait()
 }
 
-// CheckNotAmong fails if one of the files is an output, under any name or as standard input. An output is a path or a URL.
-func CheckNotAmong(files []File, outputs []string) error {
+// CheckNotAmong fails if one of the files is an output on disk, under any name or as standard input, or one in S3.
+func CheckNotAmong(files []File, outputs []fs.FileInfo, urls []string) error {
 	alike := map[state][]fs.FileInfo{}
-	for _, output := range outputs {
-		if info, err := os.Stat(output); err == nil {
-			alike[stateOf(info)] = append(alike[stateOf(info)], info)
-		}
+	for _, info := range outputs {
+		alike[stateOf(info)] = append(alike[stateOf(info)], info)
 	}
 	for _, f := range files {
-		isOutput := store.IsURL(f.Name) && slices.Contains(outputs, f.Name)
+		isOutput := slices.Contains(urls, f.Name)
 		if len(alike[f.found]) > 0 {
 			info, err := f.stat()
 			isOutput = err == nil && holdsSame(alike[f.found], info)

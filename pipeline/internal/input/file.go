@@ -48,6 +48,9 @@ type File struct {
 	found state
 }
 
+// IsStored reports whether the file has content that can be read again, which a stream or a dangling link has not.
+func (f File) IsStored() bool { return f.Stamp != "" && f.Stamp != DanglingStamp }
+
 // child returns the File of an entry of the folder or archive f, as yet without a size or content.
 func (f File) child(name string) File {
 	return File{

@@ -62,7 +62,11 @@ func (f *Finder) Find(ctx context.Context, path string) ([]File, error) {
 		return f.walk(ctx, nil, file, path, []fs.FileInfo{info})
 	}
 	file.Named = true
-	return []File{file.onDisk(path, info)}, nil
+	file = file.onDisk(path, info)
+	if store.IsStream(path) { // a name such as /dev/stdin leads to another file in each run
+		file.Stamp, file.Changed = "", 0
+	}
+	return []File{file}, nil
 }
 
 func errIsOutput(name string) error {
