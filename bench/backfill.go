@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -45,14 +44,14 @@ type backfill struct {
 	sides []*side
 	// series holds for each benchmark its version at each commit that has it.
 	series  [][]*gotest.Benchmark
-	samples map[*gotest.Benchmark][]*benchfmt.Result // the typical one of each round
+	samples map[*gotest.Benchmark][]*benchfmt.Result // one of each round
 }
 
 // Backfill measures past commits and adds a run of each to a history. The commits take turns in
 // every round, so that a machine whose speed drifts does not look like a change in the code. It
 // passes over commits whose benchmarks do not build or fail.
 func Backfill(ctx context.Context, options BackfillOptions) (*BackfillReceipt, error) {
-	suite, err := options.withDefaults(keptSampleTime)
+	suite, err := options.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -205,13 +204,13 @@ func (b *backfill) measure(ctx context.Context, rounds int) error {
 // is alone, so that it costs no other commit a round.
 func (b *backfill) measureInTurn(ctx context.Context, members []*gotest.Benchmark) error {
 	group := b.suite.group(members...)
-	samples, err := group.Measure(ctx, spanEach*time.Duration(len(members)))
+	samples, err := group.Measure(ctx, 0)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil:
 		for i, member := range members {
-			b.samples[member] = append(b.samples[member], results.Typical(samples[i]))
+			b.samples[member] = append(b.samples[member], samples[i]...)
 		}
 	case len(members) > 1:
 		half := len(members) / 2

@@ -1,4 +1,3 @@
-// explains the method. The package's test files hold boardmill's own benchmarks.
 package bench
 
 import (
@@ -11,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +30,9 @@ type Suite struct {
 	Bench    string   // a pattern as for 'go test -bench'
 	Skip     string   // a pattern as for 'go test -skip'; "" leaves none out
 
-	SampleTime time.Duration // the least length of a sample; 0 picks it
+	CPU []int // values of GOMAXPROCS as for 'go test -cpu'; nil is the machine's
+
+	SampleTime time.Duration // the least length of a sample, which is never below 60 ms
 	Timeout    time.Duration // the longest wait for one sample; 0 is ten minutes
 	NoPinning  bool          // never confine a benchmark to one core
 
@@ -38,9 +40,14 @@ type Suite struct {
 	Progress func(done, planned int)
 }
 
-func (s Suite) withDefaults(sampleTime time.Duration) (Suite, error) {
+func (s Suite) withDefaults() (Suite, error) {
 	if s.SampleTime < 0 || s.Timeout < 0 {
-		return s, errors.New("a negative sample time or timeout; expected a duration such as 10ms")
+		return s, errors.New("a negative sample time or timeout; expected a duration such as 1s")
+	}
+	if len(s.CPU) == 0 {
+		s.CPU = nil
+	} else if least := slices.Min(s.CPU); least < 1 {
+		return s, fmt.Errorf("%d in the list of CPUs; expected 1 or more", least)
 	}
 	if len(s.Packages) == 0 {
 		s.Packages = []string{"./..."}
@@ -50,7 +57,6 @@ func (s Suite) withDefaults(sampleTime time.Duration) (Suite, error) {
 	}
 	s.Dir = cmp.Or(s.Dir, ".")
 	s.Bench = cmp.Or(s.Bench, ".")
-	s.SampleTime = cmp.Or(s.SampleTime, sampleTime)
 	s.Timeout = cmp.Or(s.Timeout, 10*time.Minute)
 	return s, nil
 }
@@ -111,22 +117,39 @@ func link(ctx context.Context, packages []*gotest.Package) error {
 	return group.Wait()
 }
 
-// discover returns the packages' benchmarks, and a warning for each that reports no time.
-func discover(
-	ctx context.Context, packages []*gotest.Package, suite Suite,
-) (timed []*gotest.Benchmark, warnings []string, err error) {
+// A discovery is what the benchmarks of some packages did when each was run once.
+type discovery struct {
+	benchmarks []*gotest.Benchmark
+	untimed    []string                     // a warning for each benchmark that reports no time
+	omissions  map[string][]gotest.Omission // by the package's Folder
+	failure    error                        // of the first benchmark that failed
+}
+
+func discover(ctx context.Context, packages []*gotest.Package, suite Suite) (discovery, error) {
+	d := discovery{omissions: map[string][]gotest.Omission{}}
 	for _, p := range packages {
 		found, err := p.Discover(ctx, suite.Bench, suite.Skip)
 		if err != nil {
-			return nil, nil, err
+			return d, err
 		}
-		for _, b := range found {
+		d.omissions[p.Folder], d.failure = found.Omissions, cmp.Or(d.failure, found.Failure)
+		for _, b := range found.Benchmarks {
 			if b.Timed() {
-				timed = append(timed, b)
+				d.benchmarks = append(d.benchmarks, b)
 			} else {
-				warnings = append(warnings, fmt.Sprintf("%s of %s reports no ns/op and is left out", b.Name, p.ImportPath))
+				d.untimed = append(d.untimed, fmt.Sprintf("%s of %s reports no ns/op and is left out", b.Name, p.ImportPath))
 			}
 		}
 	}
-	return timed, warnings, nil
+	return d, nil
+}
+
+// omissionOf says why a benchmark of another side gave no result here. ok is false if it is not there at all.
+func (d *discovery) omissionOf(b *gotest.Benchmark) (_ gotest.Omission, ok bool) {
+	for _, omission := range d.omissions[b.Package.Folder] {
+		if omission.Covers(b) {
+			return omission, true
+		}
+	}
+	return gotest.Omission{}, false
 }

@@ -39,6 +39,8 @@ type Bisection struct {
 	// Untested are the hashes of the commits just before that one that could not be measured.
 	// Any of them may be the cause instead.
 	Untested []string
+	// Others are the benchmarks that regressed too, and were not followed. Their cause may be another commit.
+	Others   []Change
 	Warnings []string
 }
 
@@ -56,7 +58,7 @@ type bisector struct {
 // several such benchmarks it follows the one that changed most. It passes over commits at which
 // the benchmark does not build, fails or is missing.
 func Bisect(ctx context.Context, options BisectOptions) (*Bisection, error) {
-	suite, err := options.withDefaults(pairedSampleTime)
+	suite, err := options.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +68,7 @@ func Bisect(ctx context.Context, options BisectOptions) (*Bisection, error) {
 	if options.Log == nil {
 		options.Log = func(string) {}
 	}
-	whole, err := newCriteria(options.Threshold, options.Budget, nil)
+	whole, err := newCriteria(options.Threshold, options.Budget, []string{"time", "allocs"})
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +112,10 @@ func (b *bisector) findRegression(ctx context.Context, whole criteria) (err erro
 	}
 	worst := slices.MaxFunc(c.Benchmarks, compareRegressions)
 	followed := pairs[slices.Index(c.Benchmarks, worst)].Members[1]
-	b.suite.Bench = gotest.Pattern(followed.Name)
+	b.suite.Bench = followed.Pattern()
 	b.result = Bisection{Benchmark: worst.Name, Warnings: b.warnings}
-	b.good.benchmarks = []*gotest.Benchmark{b.good.counterpart(followed)}
+	b.result.Others = slices.DeleteFunc(slices.Clone(c.Benchmarks), func(other Change) bool { return !other.Fails || other == worst })
+	b.good.benchmarks, b.good.unchanged = []*gotest.Benchmark{b.good.counterpart(followed)}, nil
 	for _, changed := range c.ChangedTests {
 		if changed.Package == worst.Package {
 			b.result.Warnings = append(b.result.Warnings, changed.note(plain.quote))
@@ -120,7 +123,7 @@ func (b *bisector) findRegression(ctx context.Context, whole criteria) (err erro
 	}
 	b.unit = results.Allocations
 	b.step = whole
-	if worst.Verdict == string(gate.Slower) {
+	if worst.isSlower() {
 		// A commit is bad if it has more than half of the slowdown, which is the easiest line to judge against.
 		b.unit = results.Time
 		b.step.threshold = 100 * (math.Sqrt(1+worst.Percent/100) - 1)
@@ -133,7 +136,7 @@ func (b *bisector) findRegression(ctx context.Context, whole criteria) (err erro
 // compareRegressions ranks slower benchmarks above those that only allocate more, and those above the rest.
 func compareRegressions(a, b Change) int {
 	slowdown := func(c Change) float64 {
-		if c.Verdict == string(gate.Slower) {
+		if c.isSlower() {
 			return c.Percent
 		}
 		return 0
@@ -233,7 +236,7 @@ func (b *bisector) isBad(commit gitrepo.Commit, step *Comparison) bool {
 			verdict = metric.Verdict
 		}
 	}
-	if verdict != string(gate.Inconclusive) {
+	if verdict != string(gate.Inconclusive) && verdict != string(gate.ProbablySlower) {
 		return c.Fails
 	}
 	b.result.Warnings = append(b.result.Warnings, fmt.Sprintf(
@@ -255,6 +258,13 @@ func brief(err error) string {
 // WriteText writes the outcome. Its last line names the commit by hash and subject.
 func (b *Bisection) WriteText(w io.Writer) error {
 	out := bufio.NewWriter(w)
+	for _, other := range b.Others {
+		change := human.Change(other.Percent)
+		if !other.isSlower() {
+			change = countCell(other.Base.Allocations, other.Head.Allocations) + " " + results.Allocations
+		}
+		fmt.Fprintf(out, "not followed: %s of %s, %s\n", terminal.Printable(results.Short(other.Name.Name)), other.Package, change)
+	}
 	if len(b.Untested) > 0 {
 		fmt.Fprintf(out, "the cause may also be a commit before it that could not be measured: %s\n", strings.Join(b.Untested, " "))
 	}

@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -27,9 +28,12 @@ type CompareOptions struct {
 	Threshold float64       // the change in time that matters, in percent
 	Budget    time.Duration // the time for measuring; 0 fits it to the suite
 
-	// FailOn says what makes a comparison Regressed: "time", "allocs", "bytes", "inconclusive" and
-	// any unit that a benchmark reports. If it is empty, time and allocs do.
+	// FailOn says what makes a comparison Regressed: "time", "allocs", "bytes", "missing", "inconclusive"
+	// and any unit that a benchmark reports. If it is empty, time, allocs and missing do.
 	FailOn []string
+	// Accept holds regular expressions for benchmarks that fail nothing, as the trailer
+	// "Benchmark-Accept: REGEXP" of any commit from the base to the head does.
+	Accept []string
 	// HeadBenchmarks runs the head's test files against the code of both sides.
 	HeadBenchmarks bool
 	// Profile profiles each slower benchmark on both sides. The files go to the folder ProfileDir,
@@ -48,7 +52,7 @@ type Comparison struct {
 	Regressed      bool     `json:"regressed"` // a benchmark fails
 	Benchmarks     []Change `json:"benchmarks"`
 	Added          []Name   `json:"added"`
-	Removed        []Name   `json:"removed"`
+	Removed        []Name   `json:"removed"` // those of Benchmarks that are missing
 	Warnings       []string `json:"warnings"`
 	BuildSeconds   float64  `json:"build_seconds"`
 	MeasureSeconds float64  `json:"measure_seconds"` // with the linking of further layouts
@@ -59,6 +63,7 @@ type Comparison struct {
 	Profiles     []Profile      `json:"profiles"`
 
 	samples []*benchfmt.Result
+	isVoid  bool // it ended with errNothingCompared
 }
 
 // A Name identifies a benchmark.
@@ -70,7 +75,9 @@ type Name struct {
 // A Change is the verdict on one benchmark. With no Rounds, its figures are 0.
 type Change struct {
 	Name
-	Verdict         string    `json:"verdict"` // on time: "slower", "faster", "same" or "inconclusive"
+	// Verdict is that on time: "slower", "probably slower", "faster", "same" or "inconclusive". A benchmark
+	// that was not measured is "unchanged", "missing" in the head, or "mended" if it fails only on the base.
+	Verdict         string    `json:"verdict"`
 	Percent         float64   `json:"change_percent"`
 	Interval        *Interval `json:"interval_percent"` // nil with too few rounds
 	MoreAllocations bool      `json:"more_allocations"`
@@ -82,9 +89,25 @@ type Change struct {
 	Iterations      int       `json:"iterations"` // of one sample
 	Fails           bool      `json:"fails"`      // in one of the ways that FailOn names
 
+	// Reason is what a benchmark printed before it skipped itself in the head, or failed on the base.
+	Reason string `json:"reason,omitempty"`
+	// Accepted, if not empty, says what let a benchmark through that would have failed.
+	Accepted string `json:"accepted,omitempty"`
+
 	// Doubt says why the time or a metric in FailOn is inconclusive: "interrupted", "budget" (too few
 	// rounds), "metric" (the time is settled), "threshold" (the change is close to it) or "noise".
 	Doubt string `json:"doubt,omitempty"`
+}
+
+// The verdicts on benchmarks that were not measured.
+const (
+	verdictUnchanged = "unchanged"
+	verdictMissing   = "missing"
+	verdictMended    = "mended"
+)
+
+func (c Change) isSlower() bool {
+	return c.Verdict == string(gate.Slower) || c.Verdict == string(gate.ProbablySlower)
 }
 
 // A MetricChange is the verdict on one of a benchmark's units other than time.
@@ -109,14 +132,13 @@ type Cost struct {
 	Bytes       float64 `json:"bytes_per_op"`
 }
 
-// pairedSampleTime is short enough for both samples of a pair to meet the machine in one state.
-const pairedSampleTime = 500 * time.Microsecond
+var errNothingCompared = errors.New("no benchmark ran on both sides, so nothing was compared; expected at least one")
 
 // Compare measures the benchmarks of two versions of a module against each other. A regression is
-// no error; a build failure, a failing benchmark and a pattern that matches nothing are.
-// If ctx ends while it measures, it returns the context's error with what it has found so far.
+// no error; a build failure, a benchmark that fails in the head and a pattern that matches nothing are.
+// If nothing could be compared, or ctx ends while it measures, it returns an error with what it has found.
 func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
-	suite, err := options.withDefaults(pairedSampleTime)
+	suite, err := options.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +146,10 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 		return nil, remedy.With(remedy.Base, errors.New("no base; expected a git revision"))
 	}
 	judge, err := newCriteria(options.Threshold, options.Budget, options.FailOn)
+	if err != nil {
+		return nil, err
+	}
+	accepted, err := acceptancesOf(options.Accept)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +170,10 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := judge.checkUnits(slices.Concat(base.benchmarks, head.benchmarks)); err != nil {
+	if err := judge.checkUnits(slices.Concat(base.benchmarks, head.benchmarks, base.unchanged)); err != nil {
+		return nil, err
+	}
+	if err := accepted.addTrailers(ctx, w.repo, base.revision, head.revision); err != nil {
 		return nil, err
 	}
 	buildSeconds := time.Since(start).Seconds()
@@ -154,6 +183,10 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	c.BuildSeconds = buildSeconds
+	if accepted.apply(c); c.comparedNothing(accepted) && ctx.Err() == nil {
+		c.isVoid = true
+		return c, remedy.With(remedy.Accept, errNothingCompared)
+	}
 	if changes, err := w.repo.Changes(ctx); err == nil && options.Head == "" && changes != changesBefore {
 		c.Warnings = append(c.Warnings, "the working tree changed during the comparison, so its rounds measured different code")
 	}
@@ -165,7 +198,14 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 	return c, ctx.Err()
 }
 
-// compare measures two sides that are built. The pairs are in the order of the comparison's benchmarks.
+// comparedNothing reports whether no benchmark was on both sides, and that was not meant for all of them.
+func (c *Comparison) comparedNothing(accepted acceptances) bool {
+	isCompared := func(row Change) bool { return row.Verdict != verdictMissing && row.Verdict != verdictMended }
+	isUnmeant := func(row Change) bool { return accepted.sourceFor(row.Name) == "" }
+	return !slices.ContainsFunc(c.Benchmarks, isCompared) && slices.ContainsFunc(c.rows(), isUnmeant)
+}
+
+// compare measures two sides that are built. The pairs are those of the comparison's first benchmarks.
 // The end of ctx is no error, but makes the comparison Interrupted.
 func (w *workspace) compare(ctx context.Context, base, head *side, judge criteria) (*Comparison, []*pair, error) {
 	changedTests, err := changedTests(base, head)
@@ -174,12 +214,12 @@ func (w *workspace) compare(ctx context.Context, base, head *side, judge criteri
 	}
 	c := &Comparison{
 		Format: 1, Base: base.revision, Head: head.revision, Threshold: judge.threshold, Confidence: gate.Confidence,
-		Benchmarks: []Change{}, Added: onlyIn(head, base), Removed: onlyIn(base, head),
+		Benchmarks: []Change{}, Added: []Name{}, Removed: []Name{},
 		Warnings: append([]string{}, w.warnings...),
 		Metrics:  []MetricChange{}, ChangedTests: changedTests, Profiles: []Profile{},
 	}
 	start := time.Now()
-	measured := newSampler(ctx, w.suite, base, head)
+	measured := newSampler(ctx, w.suite, judge.threshold, base, head)
 	rules := gate.Rules{Threshold: judge.threshold, Benchmarks: len(measured.pairs), Gated: judge.units}
 	schedule := gate.Schedule{Rules: rules, Budget: judge.budget, Seed: rand.Uint64(), Progress: w.suite.Progress}
 	rounds, err := schedule.Run(measured)
@@ -189,19 +229,49 @@ func (w *workspace) compare(ctx context.Context, base, head *side, judge criteri
 	}
 	c.MeasureSeconds = time.Since(start).Seconds()
 	for i, p := range measured.pairs {
+		if p.baseFailure != nil {
+			c.addMended(p.Members[1], brief(p.baseFailure))
+			continue
+		}
 		change := c.assess(rules, p, rounds[i])
 		change.Fails = change.Fails || (judge.inconclusive && change.Doubt != "")
-		c.Regressed = c.Regressed || change.Fails
 		c.Benchmarks = append(c.Benchmarks, change)
 		c.Warnings = append(c.Warnings, judge.unjudged(p.Members[0], p.Members[1])...)
 		c.samples = slices.Concat(c.samples, p.base, p.head)
 	}
-	if len(measured.pairs) == 0 {
-		c.Warnings = append(c.Warnings, "no benchmark is on both sides, so nothing was compared")
-		c.Regressed = judge.inconclusive
-	}
+	c.addUnmeasured(base, head, judge)
+	c.Regressed = slices.ContainsFunc(c.Benchmarks, func(change Change) bool { return change.Fails })
 	c.Warnings = append(c.Warnings, explainDoubts(c.Benchmarks)...)
 	return c, measured.pairs, nil
+}
+
+// addUnmeasured adds the benchmarks that are unchanged, and those that only one side has run.
+func (c *Comparison) addUnmeasured(base, head *side, judge criteria) {
+	for _, b := range base.benchmarks {
+		if head.counterpart(b) == nil {
+			omission, _ := head.omissionOf(b)
+			c.Benchmarks = append(c.Benchmarks, Change{Name: nameOf(b), Verdict: verdictMissing, Reason: omission.Reason, Fails: judge.missing})
+			c.Removed = append(c.Removed, nameOf(b))
+		}
+	}
+	for _, b := range head.benchmarks {
+		if base.counterpart(b) != nil {
+			continue
+		}
+		if omission, ok := base.omissionOf(b); ok && omission.Failed {
+			c.addMended(b, omission.Reason)
+		} else {
+			c.Added = append(c.Added, nameOf(b))
+		}
+	}
+	for _, b := range base.unchanged {
+		c.Benchmarks = append(c.Benchmarks, Change{Name: nameOf(b), Verdict: verdictUnchanged})
+	}
+}
+
+func (c *Comparison) addMended(b *gotest.Benchmark, reason string) {
+	c.Benchmarks = append(c.Benchmarks, Change{Name: nameOf(b), Verdict: verdictMended, Reason: reason})
+	c.Warnings = append(c.Warnings, fmt.Sprintf("%s fails on the base, so it was not compared: %s", results.Short(b.Name), reason))
 }
 
 // assess returns the verdict on a pair's time, and adds those on its other metrics.

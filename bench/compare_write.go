@@ -22,11 +22,14 @@ func (c *Comparison) WriteSamples(w io.Writer) error { return results.Write(w, c
 func (c *Comparison) Summary() string { return c.summary(plain) }
 
 func (c *Comparison) summary(s style) string {
-	counts := map[string]int{"added": len(c.Added), "removed": len(c.Removed)}
-	for _, change := range c.Benchmarks {
+	counts := map[string]int{}
+	for _, change := range c.rows() {
 		counts[change.Verdict]++
+		if change.Accepted != "" {
+			counts["accepted"]++
+		}
 	}
-	kinds := []string{string(gate.Slower)}
+	kinds := []string{string(gate.Slower), string(gate.ProbablySlower), verdictMissing}
 	for _, metric := range c.Metrics {
 		if remark := metric.remark(s); metric.Verdict == string(gate.Worse) && remark != "" {
 			kind := "with " + remark
@@ -37,7 +40,7 @@ func (c *Comparison) summary(s style) string {
 		}
 	}
 	var parts []string
-	for _, kind := range append(kinds, string(gate.Faster), string(gate.Same), string(gate.Inconclusive), "added", "removed") {
+	for _, kind := range append(kinds, string(gate.Faster), string(gate.Same), string(gate.Inconclusive), verdictUnchanged, verdictMended, "added", "accepted") {
 		if counts[kind] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[kind], kind))
 		}
@@ -81,7 +84,7 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	return out.Flush()
 }
 
-// WriteMarkdown writes a comment for a pull request: what changed, and the rest folded away.
+// WriteMarkdown writes a comment for a pull request: what changed or is open, and the rest folded away.
 func (c *Comparison) WriteMarkdown(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "### Benchmarks: %s\n\n%s. Head %s, base %s; %s.\n",
@@ -106,8 +109,8 @@ func (c *Comparison) WriteMarkdown(w io.Writer) error {
 			name = row.Package + " " + name
 		}
 		name = texttable.Code(name)
-		unremarkable := c.verdict(row, plain) == string(gate.Same) || c.verdict(row, plain) == string(gate.Inconclusive)
-		if unremarkable && !row.Fails {
+		unremarkable := c.verdict(row, plain) == string(gate.Same) || row.Verdict == verdictUnchanged
+		if unremarkable && !row.Fails && row.Doubt == "" {
 			c.addRows(rest, row, name, markdown)
 			folded++
 		} else {
@@ -123,39 +126,52 @@ func (c *Comparison) WriteMarkdown(w io.Writer) error {
 		p.table(markdown).WriteMarkdown(out)
 	}
 	if folded > 0 {
-		fmt.Fprintf(out, "\n<details><summary>%s the same or inconclusive</summary>\n\n", human.Count(folded, "benchmark"))
+		fmt.Fprintf(out, "\n<details><summary>%s the same or unchanged</summary>\n\n", human.Count(folded, "benchmark"))
 		rest.WriteMarkdown(out)
 		fmt.Fprint(out, "\n</details>\n")
 	}
 	return out.Flush()
 }
 
+// WriteMarkdownError writes a comment for a pull request on the error that ended a comparison.
+func WriteMarkdownError(w io.Writer, failure error) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprint(out, "### Benchmarks: error\n\n")
+	for line := range strings.SplitSeq(failure.Error(), "\n") {
+		fmt.Fprintf(out, "    %s\n", terminal.Printable(strings.ReplaceAll(line, "\t", "    ")))
+	}
+	return out.Flush()
+}
+
 // heading says in a few words how the gate ended.
 func (c *Comparison) heading() string {
-	slower := func(row Change) bool { return row.Verdict == string(gate.Slower) }
+	has := func(trait func(Change) bool) bool { return slices.ContainsFunc(c.Benchmarks, trait) }
 	worse := func(m MetricChange) bool { return m.Verdict == string(gate.Worse) }
-	worsened := func(row Change) bool { return slower(row) || slices.ContainsFunc(c.metricsOf(row.Name), worse) }
+	worsened := func(row Change) bool { return row.isSlower() || slices.ContainsFunc(c.metricsOf(row.Name), worse) }
 	switch {
-	case slices.ContainsFunc(c.Benchmarks, func(row Change) bool { return row.Fails && worsened(row) }):
+	case c.isVoid:
+		return "nothing was compared"
+	case has(func(row Change) bool { return row.Fails && worsened(row) }):
 		return "regression"
-	case c.Regressed: // only because something is inconclusive
+	case c.Regressed: // because something is missing or inconclusive
 		return "failed"
 	case c.Interrupted:
 		return "interrupted"
-	case slices.ContainsFunc(c.Benchmarks, worsened): // in a way that FailOn does not name
+	case has(func(row Change) bool { return row.Accepted != "" }):
+		return "passed, with accepted changes"
+	case has(func(row Change) bool { return row.Doubt != "" }):
+		return "passed, with open verdicts"
+	case has(worsened), len(c.Removed) > 0: // in a way that FailOn does not name
 		return "passed"
 	}
 	return "no regression found"
 }
 
-// rows gives added and removed benchmarks a row too.
+// rows gives added benchmarks a row too.
 func (c *Comparison) rows() []Change {
 	rows := slices.Clone(c.Benchmarks)
 	for _, name := range c.Added {
 		rows = append(rows, Change{Name: name, Verdict: "added"})
-	}
-	for _, name := range c.Removed {
-		rows = append(rows, Change{Name: name, Verdict: "removed"})
 	}
 	return rows
 }
@@ -234,6 +250,12 @@ func (c *Comparison) verdict(row Change, s style) string {
 		if remark := m.remark(s); remark != "" && row.Interval != nil {
 			parts = append(parts, remark)
 		}
+	}
+	if row.Verdict == verdictMissing && row.Reason != "" {
+		parts = append(parts, "skipped: "+s.quote(row.Reason))
+	}
+	if row.Accepted != "" {
+		parts = append(parts, "accepted by "+s.quote(row.Accepted))
 	}
 	return strings.Join(parts, ", ")
 }

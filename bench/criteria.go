@@ -17,6 +17,7 @@ type criteria struct {
 	budget       time.Duration
 	units        []string // in which a change for the worse fails
 	inconclusive bool     // a verdict in doubt fails
+	missing      bool     // a benchmark that the head lacks or skips fails
 }
 
 var unitNames = map[string]string{"time": results.Time, "allocs": results.Allocations, "bytes": results.Bytes}
@@ -27,13 +28,15 @@ func newCriteria(threshold float64, budget time.Duration, failOn []string) (crit
 		return c, fmt.Errorf("a budget of %v; expected a duration such as 2m", budget)
 	}
 	if len(failOn) == 0 {
-		failOn = []string{"time", "allocs"}
+		failOn = []string{"time", "allocs", verdictMissing}
 	}
 	for _, name := range failOn {
-		name = strings.TrimSpace(name)
-		if name == "inconclusive" {
+		switch name = strings.TrimSpace(name); name {
+		case "inconclusive":
 			c.inconclusive = true
-		} else {
+		case verdictMissing:
+			c.missing = true
+		default:
 			c.units = append(c.units, cmp.Or(unitNames[name], name))
 		}
 	}
@@ -50,7 +53,7 @@ func (c criteria) checkUnits(benchmarks []*gotest.Benchmark) error {
 	reported = slices.Compact(reported)
 	for _, unit := range c.units {
 		if !slices.Contains(reported, unit) {
-			return fmt.Errorf("cannot fail on %q, which no benchmark reports; expected time, allocs, bytes, inconclusive or one of %s",
+			return fmt.Errorf("cannot fail on %q, which no benchmark reports; expected time, allocs, bytes, missing, inconclusive or one of %s",
 				unit, strings.Join(reported, ", "))
 		}
 	}

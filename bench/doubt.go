@@ -34,7 +34,7 @@ func (c *Comparison) doubt(change Change) string {
 		return doubtInterrupted
 	case change.Rounds < gate.FewestRounds:
 		return doubtBudget
-	case change.Verdict != string(gate.Inconclusive):
+	case change.Verdict != string(gate.Inconclusive) && change.Verdict != string(gate.ProbablySlower):
 		return doubtMetric
 	case change.Interval.High-change.Interval.Low < 2*c.Threshold: // as narrow an interval around 0 would be settled
 		return doubtThreshold

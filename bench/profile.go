@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/bench/internal/cpuprofile"
-	"github.com/boardmill/boardmill/bench/internal/gate"
 	"github.com/boardmill/boardmill/bench/internal/gotest"
 	"github.com/boardmill/boardmill/bench/internal/results"
 )
@@ -36,7 +35,7 @@ const profileTime = 3 * time.Second
 // addProfiles profiles the slower benchmarks. The folder is made only if there is one.
 func (c *Comparison) addProfiles(ctx context.Context, pairs []*pair, folder string) (err error) {
 	for i, change := range c.Benchmarks {
-		if change.Verdict != string(gate.Slower) {
+		if !change.isSlower() {
 			continue
 		}
 		if folder, err = makeProfileFolder(folder); err != nil {
@@ -46,7 +45,7 @@ func (c *Comparison) addProfiles(ctx context.Context, pairs []*pair, folder stri
 		name := regexp.MustCompile(`[^\w.=-]+`).ReplaceAllString(results.Short(change.Name.Name), "_")
 		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", len(c.Profiles)+1, name))
 		p := Profile{Name: change.Name, Functions: []FunctionCost{}, BaseFile: stem + ".base.pprof", HeadFile: stem + ".head.pprof"}
-		iterations := pairs[i].IterationsIn(profileTime)
+		iterations := pairs[i].Iterations(profileTime)
 		before, err := functionCosts(ctx, pairs[i].Members[0], iterations, p.BaseFile, change.Base)
 		if err != nil {
 			return err

@@ -31,13 +31,13 @@ type ReportOptions struct {
 
 // A ReportSummary says what a report holds.
 type ReportSummary struct {
-	Runs, Shifts int
+	Runs, Shifts int      // the shifts that have lasted
 	Skipped      []string // the files that could not be read, and why
 
 	shifts []historypage.Shift
 }
 
-// WriteShifts writes a table of each machine's lasting shifts, the latest first.
+// WriteShifts writes a table of each machine's shifts, the latest first.
 func (s *ReportSummary) WriteShifts(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for rest := s.shifts; len(rest) > 0; {
@@ -48,6 +48,9 @@ func (s *ReportSummary) WriteShifts(w io.Writer) error {
 		)
 		for ; len(rest) > 0 && rest[0].Machine == machine; rest = rest[1:] {
 			shift := rest[0]
+			if shift.IsRecent {
+				shift.Change += ", not yet confirmed"
+			}
 			t.Add(shift.Benchmark, shift.Before, shift.After, shift.Change, shift.LastWithout, strings.TrimSpace(shift.Commit+" "+shift.Subject))
 		}
 		fmt.Fprintln(out, terminal.Printable(machine))
@@ -89,7 +92,8 @@ func Report(ctx context.Context, options ReportOptions, w io.Writer) (*ReportSum
 	page, shifts := collection.Page(historypage.Options{
 		Threshold: options.Threshold, Last: cmp.Or(options.Last, 200), VariantKey: cmp.Or(options.VariantKey, defaultVariantKey),
 	})
-	return &ReportSummary{Runs: collection.Runs(), Shifts: len(shifts), Skipped: skipped, shifts: shifts}, page.Write(w)
+	lasting := slices.DeleteFunc(slices.Clone(shifts), func(s historypage.Shift) bool { return s.IsRecent })
+	return &ReportSummary{Runs: collection.Runs(), Shifts: len(lasting), Skipped: skipped, shifts: shifts}, page.Write(w)
 }
 
 // ancestry asks the first of the folders' repositories that knows any of the revisions.

@@ -5,18 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"time"
 
 	"github.com/boardmill/boardmill/bench/internal/gotest"
 	"github.com/boardmill/boardmill/bench/internal/results"
 )
 
-// These are the defaults for measurements that are kept, whose times count and not only their ratios.
-const (
-	keptSampleTime = 3 * time.Millisecond
-	keptRounds     = 10
-	spanEach       = 60 * time.Millisecond // for one benchmark in one round
-)
+const defaultRounds = 10
 
 // RunOptions say what Run measures.
 type RunOptions struct {
@@ -31,17 +25,17 @@ type Results struct {
 	families []*family
 }
 
-// A family is the variants of one job, which take turns.
+// A family is the variants of one job, which are measured together.
 type family struct {
 	results.Family
 	gotest.Group
-	pkg    *gotest.Package
-	rounds []gotest.Samples
+	pkg     *gotest.Package
+	samples gotest.Samples // a column for each round
 }
 
-// Run measures every benchmark once a round, the variants of one job in turns.
+// Run measures every benchmark once a round, the variants of one job together.
 func Run(ctx context.Context, options RunOptions) (*Results, error) {
-	suite, err := options.withDefaults(keptSampleTime)
+	suite, err := options.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +60,13 @@ func Run(ctx context.Context, options RunOptions) (*Results, error) {
 		}
 		for done, i := range rand.Perm(len(r.families)) {
 			f := r.families[i]
-			samples, err := f.Measure(ctx, spanEach*time.Duration(len(f.Variants)))
+			samples, err := f.Measure(ctx, 0)
 			if err != nil {
 				return nil, err
 			}
-			f.rounds = append(f.rounds, samples)
+			for variant := range samples {
+				f.samples[variant] = append(f.samples[variant], samples[variant]...)
+			}
 			suite.Progress(round*len(r.families)+done+1, rounds*len(r.families))
 		}
 	}
@@ -81,12 +77,12 @@ func roundsOrDefault(rounds int) (int, error) {
 	if rounds < 0 {
 		return 0, fmt.Errorf("%d rounds; expected 1 or more", rounds)
 	}
-	return cmp.Or(rounds, keptRounds), nil
+	return cmp.Or(rounds, defaultRounds), nil
 }
 
 // findFamilies builds the suite and groups its benchmarks. used holds the package of each family.
 func findFamilies(ctx context.Context, suite Suite, scratch, key string) (r *Results, used []*gotest.Package, err error) {
-	tree := &gotest.Tree{Dir: suite.Dir, Scratch: scratch, Timeout: suite.Timeout}
+	tree := &gotest.Tree{Dir: suite.Dir, Scratch: scratch, Timeout: suite.Timeout, CPU: suite.CPU}
 	packages, unmatched, err := tree.Packages(ctx, suite.Packages)
 	if err != nil {
 		return nil, nil, err
@@ -99,19 +95,19 @@ func findFamilies(ctx context.Context, suite Suite, scratch, key string) (r *Res
 	}
 	r = &Results{}
 	for _, pkg := range packages {
-		benchmarks, warnings, err := discover(ctx, []*gotest.Package{pkg}, suite)
-		if err != nil {
+		found, err := discover(ctx, []*gotest.Package{pkg}, suite)
+		if err := cmp.Or(err, found.failure); err != nil {
 			return nil, nil, err
 		}
-		r.Warnings = append(r.Warnings, warnings...)
-		names := make([]string, len(benchmarks))
-		for i, b := range benchmarks {
+		r.Warnings = append(r.Warnings, found.untimed...)
+		names := make([]string, len(found.benchmarks))
+		for i, b := range found.benchmarks {
 			names[i] = b.Name
 		}
-		for _, named := range results.Families(names, key) {
-			f := &family{Family: named, pkg: pkg, Group: suite.group()}
+		for _, named := range results.Families(names, key, suite.CPU != nil) {
+			f := &family{Family: named, pkg: pkg, Group: suite.group(), samples: make(gotest.Samples, len(named.Members))}
 			for _, i := range named.Members {
-				f.Group.Members = append(f.Group.Members, benchmarks[i])
+				f.Group.Members = append(f.Group.Members, found.benchmarks[i])
 			}
 			r.families = append(r.families, f)
 			used = append(used, pkg)

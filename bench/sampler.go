@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"golang.org/x/perf/benchfmt"
@@ -22,14 +23,16 @@ type pair struct {
 	gotest.Group
 	base, head []*benchfmt.Result
 	turns      int
+	// baseFailure, if not nil, is why the pair was dropped.
+	baseFailure error
 }
 
-func newSampler(ctx context.Context, suite Suite, base, head *side) *sampler {
+func newSampler(ctx context.Context, suite Suite, threshold float64, base, head *side) *sampler {
 	s := &sampler{ctx: ctx}
 	for _, b := range head.benchmarks {
 		if old := base.counterpart(b); old != nil {
 			group := suite.group(old, b)
-			group.SameCount = true
+			group.Threshold = max(threshold, 1) / 100 // a single pair shows no smaller change
 			s.pairs = append(s.pairs, &pair{Group: group})
 		}
 	}
@@ -47,6 +50,13 @@ func (s *sampler) Relink(benchmarks []int) error {
 func (s *sampler) Measure(benchmark int, span time.Duration) (gate.Round, error) {
 	p := s.pairs[benchmark]
 	samples, err := p.Measure(s.ctx, span)
+	if failure, ok := errors.AsType[*gotest.Failure](err); ok && failure.Benchmark == p.Members[0] {
+		// The head may have been about to fail in the same way.
+		head := gotest.Group{Members: p.Members[1:], SampleTime: gotest.FullLength}
+		if _, err = head.Measure(s.ctx, 0); err == nil {
+			p.baseFailure, err = failure, gate.ErrDropped
+		}
+	}
 	if err != nil {
 		return gate.Round{}, err
 	}
@@ -54,7 +64,7 @@ func (s *sampler) Measure(benchmark int, span time.Duration) (gate.Round, error)
 	p.turns += len(base)
 	p.base = append(p.base, typicalOf("base", base))
 	p.head = append(p.head, typicalOf("head", head))
-	return gate.NewRound(base, head), nil
+	return gate.NewRound(base, head, p.Members[1].HigherIsBetter), nil
 }
 
 func typicalOf(side string, samples []*benchfmt.Result) *benchfmt.Result {

@@ -25,14 +25,15 @@ type workspace struct {
 
 // A side is one version of the code, such as the base or the head of a comparison.
 type side struct {
-	revision   Revision
-	root       string // of its copy of the repository, or of the checkout
-	scratch    string // holds all that was written for it
-	tree       *gotest.Tree
-	packages   []*gotest.Package
-	unmatched  []string
-	benchmarks []*gotest.Benchmark
-	untimed    []string // a warning for each benchmark that reports no time
+	revision  Revision
+	root      string // of its copy of the repository, or of the checkout
+	scratch   string // holds all that was written for it
+	tree      *gotest.Tree
+	packages  []*gotest.Package
+	unmatched []string
+	discovery
+	// unchanged holds the benchmarks of the packages that the other side of a comparison has alike. Only a base has any.
+	unchanged []*gotest.Benchmark
 }
 
 // A Revision is the version of the code on one side.
@@ -114,25 +115,32 @@ func (w *workspace) buildSides(ctx context.Context, base, head *side, headTests 
 			return noSuchPackage(pattern)
 		}
 	}
+	if err := w.setUnchangedAside(ctx, base, head); err != nil {
+		return err
+	}
 	if err := link(ctx, slices.Concat(head.packages, base.packages)); err != nil {
 		return err
 	}
-	if err := w.discover(ctx, head); err != nil {
+	if err := w.discover(ctx, head); err != nil || head.failure != nil {
+		return cmp.Or(err, head.failure)
+	}
+	if err := w.discover(ctx, base); err != nil {
 		return err
 	}
-	if len(head.benchmarks) == 0 {
+	if len(head.benchmarks)+len(base.benchmarks)+len(base.unchanged) == 0 {
 		return w.suite.nothingMatches()
 	}
 	w.warnings = append(w.warnings, head.untimed...)
-	return w.discover(ctx, base)
+	return nil
 }
 
-// build links the packages that are listed for a side, and finds their benchmarks.
+// build links the packages that are listed for a side, and finds their benchmarks, none of which may fail.
 func (w *workspace) build(ctx context.Context, s *side) error {
 	if err := link(ctx, s.packages); err != nil {
 		return err
 	}
-	return w.discover(ctx, s)
+	err := w.discover(ctx, s)
+	return cmp.Or(err, s.failure)
 }
 
 // open returns the side of a git revision, exported to a scratch folder, or for "" that of the
@@ -146,7 +154,7 @@ func (w *workspace) open(ctx context.Context, role, ref string) (*side, error) {
 	if s.scratch, err = os.MkdirTemp(w.scratch, role); err != nil {
 		return nil, err
 	}
-	s.tree = &gotest.Tree{Label: fmt.Sprintf("%s, %s", role, s.revision), Scratch: s.scratch, Env: w.env, Timeout: w.suite.Timeout}
+	s.tree = &gotest.Tree{Label: fmt.Sprintf("%s, %s", role, s.revision), Scratch: s.scratch, Env: w.env, Timeout: w.suite.Timeout, CPU: w.suite.CPU}
 	if ref != "" {
 		s.root = s.scratch + "-source" // not within scratch, where the go command would ignore its go.mod
 		if err := w.repo.Export(ctx, commit.Hash, s.root); err != nil {
@@ -183,7 +191,7 @@ func (w *workspace) list(ctx context.Context, s *side) error {
 }
 
 func (w *workspace) discover(ctx context.Context, s *side) (err error) {
-	s.benchmarks, s.untimed, err = discover(ctx, s.packages, w.suite)
+	s.discovery, err = discover(ctx, s.packages, w.suite)
 	return err
 }
 
@@ -199,14 +207,4 @@ func (s *side) counterpart(b *gotest.Benchmark) *gotest.Benchmark {
 
 func sameBenchmark(a, b *gotest.Benchmark) bool {
 	return a.Name == b.Name && a.Package.Folder == b.Package.Folder
-}
-
-func onlyIn(s, other *side) []Name {
-	names := []Name{}
-	for _, b := range s.benchmarks {
-		if other.counterpart(b) == nil {
-			names = append(names, nameOf(b))
-		}
-	}
-	return names
 }

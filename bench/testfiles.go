@@ -73,6 +73,8 @@ func testFiles(dir string) (names []string, err error) {
 // A package whose code this side lacks is left out, so that its benchmarks count as added.
 func (s *side) takeTests(from *side) error {
 	s.tree.Label += " with the test files of " + from.revision.String()
+	s.tree.BuildAdvice = "all test files of a package must build on both sides: commit the change to the benchmarks " +
+		"on its own and take that commit as the base, or put the tests of new code behind a build tag"
 	// A commit can hold a symbolic link that leads anywhere, and nothing outside the export may be written.
 	export, err := os.OpenRoot(s.tree.CopyRoot)
 	if err != nil {

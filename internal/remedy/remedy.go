@@ -24,6 +24,7 @@ const (
 	Variant
 
 	// Those of package bench.
+	Accept
 	Base
 	History
 	Machine

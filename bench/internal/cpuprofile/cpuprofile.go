@@ -48,29 +48,25 @@ func Read(path string) (Profile, error) {
 
 func (s Stack) outermost() string { return s.Functions[len(s.Functions)-1] }
 
-// Work counts a profile's samples by the kind of goroutine that ran.
-type Work struct {
-	Benchmark int64 // the one that calls the benchmark's function
-	Others    int64 // those that the code under test started, as RunParallel does
-	Collector int64 // the garbage collector's workers
-}
-
-// Work sorts the samples by goroutine. The runtime's other goroutines are not counted.
-func (p Profile) Work() (w Work) {
-	const deepestWhole = 63 // the profiler may cut a deeper stack off, and its goroutine is then unknown
+// HasWorkers reports whether a notable part of the time was spent on goroutines that the code under test
+// started, as RunParallel does. Other programs change when goroutines run, but not their shares.
+func (p Profile) HasWorkers() bool {
+	const (
+		leastShare   = 0.1 // of the benchmark's own time: more than a ticker or a logger takes
+		deepestWhole = 63  // the profiler may cut a deeper stack off, and its goroutine is then unknown
+	)
+	var own, workers int64
 	for _, s := range p {
 		switch root := s.outermost(); {
 		case slices.Contains(s.Functions, "testing.(*B).runN"):
-			w.Benchmark += s.Count
-		case root == "runtime.gcBgMarkWorker":
-			w.Collector += s.Count
+			own += s.Count
 		case strings.HasPrefix(root, "runtime.") || strings.HasPrefix(root, "runtime/"):
 		case strings.HasPrefix(root, "testing.") && !strings.Contains(root, "RunParallel"):
 		case len(s.Functions) <= deepestWhole:
-			w.Others += s.Count
+			workers += s.Count
 		}
 	}
-	return w
+	return float64(workers) > leastShare*float64(own)
 }
 
 // Costs divides the time of one iteration among the functions of a profile of the package importPath.

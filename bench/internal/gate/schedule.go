@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -10,9 +11,12 @@ import (
 type Sampler interface {
 	// Relink gives the benchmarks a new code layout.
 	Relink(benchmarks []int) error
-	// Measure runs pairs of one benchmark for about span.
+	// Measure runs pairs of one benchmark for about span, and at least one.
 	Measure(benchmark int, span time.Duration) (Round, error)
 }
+
+// ErrDropped is the error of a Sampler that gives up one benchmark. The others go on.
+var ErrDropped = errors.New("the benchmark cannot be measured")
 
 const (
 	// shortestSpan is the least time for which a benchmark is measured in a round.
@@ -22,15 +26,17 @@ const (
 	// A benchmark waits while it has overrun more than twice as much as another open one, and this much more.
 	overrunSlack = 3 * time.Second
 
-	defaultBudgetEach  = 2 * time.Second
+	defaultBudgetEach  = 4 * time.Second
 	leastDefaultBudget = 30 * time.Second
+	// A benchmark that seems slower goes on for this many times the default budget.
+	suspectBudgetFactor = 4
 )
 
 // A Schedule runs rounds until every verdict is settled or the time is spent.
 type Schedule struct {
 	Rules
 	// Budget is the time after which no measurement starts. If it is 0, one is chosen to fit the
-	// suite, and stretched so that slow benchmarks get their first look.
+	// suite, and stretched for the first look and for benchmarks that seem slower.
 	Budget time.Duration
 	// Seed decides the order of the benchmarks in each round.
 	Seed uint64
@@ -42,7 +48,7 @@ type Schedule struct {
 type candidate struct {
 	rounds  []Round
 	overrun time.Duration // taken beyond the spans that it was given
-	closed  bool          // it needs no more rounds
+	closed  bool          // it gets no more rounds
 	suspect bool          // so far it seems slower
 }
 
@@ -69,18 +75,25 @@ func (s Schedule) run(sampler Sampler, candidates []candidate) error {
 	if budget == 0 {
 		budget = max(leastDefaultBudget, time.Duration(s.Benchmarks)*defaultBudgetEach)
 	}
-	deadline := time.Now().Add(budget)
+	begin := time.Now()
+	deadline := begin.Add(budget)
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	for round := 0; ; round++ {
-		// Under the default budget, the rounds up to the first look run however long they take,
-		// and at least half of the budget is left after them.
+		// Under the default budget, the rounds up to the first look run however long they take. Half as
+		// long again is left after them, so that the budget grows with the load on the machine.
 		guaranteed := s.Budget == 0 && round < looks[0]
-		if s.Budget == 0 && round == looks[0] && time.Until(deadline) < budget/2 {
-			deadline = time.Now().Add(budget / 2)
+		if s.Budget == 0 && round == looks[0] {
+			deadline = begin.Add(max(budget, time.Since(begin)*3/2))
 		}
-		inTime := func() bool { return guaranteed || time.Now().Before(deadline) }
+		inTime := func(c *candidate) bool {
+			isExtended := s.Budget == 0 && c.suspect && time.Since(begin) < suspectBudgetFactor*deadline.Sub(begin)
+			return guaranteed || isExtended || time.Now().Before(deadline)
+		}
+		for i := range candidates {
+			candidates[i].closed = candidates[i].closed || !inTime(&candidates[i])
+		}
 		due := due(candidates, random, round)
-		if len(due) == 0 || !inTime() {
+		if len(due) == 0 {
 			return nil
 		}
 		start := time.Now()
@@ -92,8 +105,8 @@ func (s Schedule) run(sampler Sampler, candidates []candidate) error {
 		// When few benchmarks are left, measure each for longer, or linking would take most of the time.
 		span := max(shortestSpan, time.Since(start)/time.Duration(len(due)))
 		for _, i := range due {
-			if !inTime() {
-				break
+			if !inTime(&candidates[i]) {
+				continue
 			}
 			if err := s.measure(sampler, i, &candidates[i], span); err != nil {
 				return err
@@ -135,7 +148,10 @@ func (s Schedule) measure(sampler Sampler, index int, c *candidate, span time.Du
 		span = max(span, suspectSpanFactor*shortestSpan)
 	}
 	round, err := sampler.Measure(index, span)
-	if err != nil {
+	if errors.Is(err, ErrDropped) {
+		c.closed, c.rounds = true, nil
+		return nil
+	} else if err != nil {
 		return err
 	}
 	c.rounds = append(c.rounds, round)

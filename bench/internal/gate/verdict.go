@@ -25,6 +25,8 @@ const (
 	Better       Verdict = "better"
 	Same         Verdict = "same"
 	Inconclusive Verdict = "inconclusive"
+	// ProbablySlower is an open verdict on time whose estimate is past twice the threshold.
+	ProbablySlower Verdict = "probably slower"
 )
 
 const (
@@ -55,11 +57,14 @@ type Round struct {
 }
 
 // A Difference is the median of a metric on the base, and the median of what the head adds to it.
-type Difference struct{ Base, Extra float64 }
+type Difference struct {
+	Base, Extra    float64
+	HigherIsBetter bool
+}
 
-// NewRound sums up pairs: the samples at one index were taken one right after the other.
+// NewRound sums up pairs: the samples at one index were taken together.
 // A metric counts only in the pairs that have a number for it on both sides.
-func NewRound(base, head []*benchfmt.Result) Round {
+func NewRound(base, head []*benchfmt.Result, higherIsBetter func(unit string) bool) Round {
 	bases := map[string][]float64{}
 	extras := map[string][]float64{}
 	for i := range base {
@@ -74,11 +79,11 @@ func NewRound(base, head []*benchfmt.Result) Round {
 		}
 	}
 	round := Round{
-		LogRatio: stats.MedianLogRatio(results.Values(base, results.Time), results.Values(head, results.Time)),
+		LogRatio: stats.Median(stats.LogRatios(results.Values(base, results.Time), results.Values(head, results.Time))),
 		Metrics:  map[string]Difference{},
 	}
 	for unit := range bases {
-		round.Metrics[unit] = Difference{Base: stats.Median(bases[unit]), Extra: stats.Median(extras[unit])}
+		round.Metrics[unit] = Difference{Base: stats.Median(bases[unit]), Extra: stats.Median(extras[unit]), HigherIsBetter: higherIsBetter(unit)}
 	}
 	return round
 }
@@ -121,8 +126,11 @@ func (r Rules) Assess(rounds []Round) Assessment {
 		Verdict: judge(low, high, r.Threshold, Slower, Faster),
 		Change:  percent(time.Centre), Low: low, High: high, Metrics: map[string]Metric{},
 	}
-	a.Regressed = a.Verdict == Slower && slices.Contains(r.Gated, results.Time)
 	a.Settled = a.Verdict != Inconclusive
+	if !a.Settled && len(rounds) >= stats.MinObservations && a.Change > 2*r.Threshold && r.Threshold > 0 {
+		a.Verdict = ProbablySlower
+	}
+	a.Regressed = (a.Verdict == Slower || a.Verdict == ProbablySlower) && slices.Contains(r.Gated, results.Time)
 	for unit := range differences {
 		metric := r.assessMetric(unit, differences[unit])
 		a.Metrics[unit] = metric
@@ -152,7 +160,7 @@ func (r Rules) assessMetric(unit string, differences []Difference) Metric {
 		tolerance = max(tolerance, leastExtraBytes)
 	}
 	low, high := r.interval(extra, func(x float64) float64 { return x }, tolerance)
-	if results.IsRate(unit) {
+	if differences[0].HigherIsBetter {
 		metric.Verdict = judge(low, high, tolerance, Better, Worse)
 	} else {
 		metric.Verdict = judge(low, high, tolerance, Worse, Better)

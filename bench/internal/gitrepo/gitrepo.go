@@ -74,6 +74,20 @@ func (r *Repo) Changes(ctx context.Context) (string, error) {
 	return patch + untracked, err
 }
 
+// Differences returns the paths, from the root, of the files and submodules that differ between two commits.
+// An empty to is the working tree, with its new files that git does not ignore.
+func (r *Repo) Differences(ctx context.Context, from, to string) ([]string, error) {
+	var changed, added string
+	var err, addedErr error
+	if to != "" {
+		changed, err = r.git(ctx, "diff-tree", "-r", "-z", "--name-only", from, to, "--")
+	} else {
+		changed, err = r.git(ctx, "diff-index", "-z", "--name-only", from, "--") // it may also list files that were only touched
+		added, addedErr = r.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	}
+	return strings.FieldsFunc(changed+added, func(c rune) bool { return c == 0 }), errors.Join(err, addedErr)
+}
+
 // Tracks reports whether the file at path is under version control here.
 func (r *Repo) Tracks(ctx context.Context, path string) bool {
 	_, err := r.git(ctx, "ls-files", "--error-unmatch", "--", path)

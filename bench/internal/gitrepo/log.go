@@ -53,6 +53,23 @@ func (r *Repo) Suspects(ctx context.Context, bad string, good []string) ([]strin
 	return hashes, err
 }
 
+// A Trailer is the value of a line such as "Key: value" at the end of a commit's message.
+type Trailer struct{ Commit, Value string }
+
+// Trailers returns those with a key in the commits that tip has and from lacks. Both are hashes.
+func (r *Repo) Trailers(ctx context.Context, key, from, tip string) (trailers []Trailer, err error) {
+	out, err := r.git(ctx, "log", "--no-show-signature", "--format=%H%x00%(trailers:key="+key+",valueonly,unfold,separator=%x00)", tip, "^"+from, "--")
+	for line := range strings.SplitSeq(out, "\n") {
+		fields := strings.Split(line, "\x00")
+		for _, value := range fields[1:] {
+			if value = strings.TrimSpace(value); value != "" {
+				trailers = append(trailers, Trailer{fields[0], value})
+			}
+		}
+	}
+	return trailers, err
+}
+
 // log passes the revisions on standard input, as there can be more than a command line holds.
 func (r *Repo) log(ctx context.Context, revisions []string, options ...string) ([]Commit, error) {
 	args := slices.Concat([]string{"log", "--no-show-signature", "--format=%H %ct %s"}, options, []string{"--stdin", "--"})

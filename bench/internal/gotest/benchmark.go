@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -15,128 +15,161 @@ import (
 	"github.com/boardmill/boardmill/bench/internal/results"
 )
 
-// A Benchmark is one benchmark or sub-benchmark that gives a result.
+// A Benchmark is one benchmark or sub-benchmark that gives a result, at one value of GOMAXPROCS.
 type Benchmark struct {
 	Package *Package
-	Name    string   // in full, without the GOMAXPROCS suffix
+	Name    string   // in full. It has a suffix such as "-4" only if the tree has a list of CPU values
 	Units   []string // those that it reports
 
-	guess  time.Duration // at the time of an iteration, from its discovery; at least 1
-	sizing *sizing       // nil until it is first measured
+	bare   string // the name without any suffix
+	procs  int
+	better map[string]string
+	first  *benchfmt.Result // from its discovery
+	timing *timing          // nil until it is first measured
+}
+
+// An Omission is a benchmark that gave no result, since it skipped itself or failed.
+type Omission struct {
+	Name   string // without a suffix
+	Failed bool
+	Reason string // the last line that it printed
+}
+
+// Covers reports whether a benchmark is the one omitted, or lies below it.
+func (o Omission) Covers(b *Benchmark) bool { return strings.HasPrefix(b.bare+"/", o.Name+"/") }
+
+// A Discovery is what a package's benchmarks did when each was run once.
+type Discovery struct {
+	Benchmarks []*Benchmark
+	Omissions  []Omission
+	// Failure is the error of the first run in which a benchmark failed, or nil.
+	Failure error
 }
 
 // discoveryTime is enough for a first guess at the time of an iteration.
 const discoveryTime = time.Millisecond
 
-// Discover runs, once and briefly, the benchmarks that pattern matches and skip does not, as for
-// 'go test -bench -skip'. An empty skip leaves none out.
-func (p *Package) Discover(ctx context.Context, pattern, skip string) ([]*Benchmark, error) {
+// Discover runs, once and briefly, the benchmarks that pattern matches and skip does not, as for 'go test -bench -skip'.
+// An empty skip leaves none out. Its error is of a binary that fails outside any benchmark.
+func (p *Package) Discover(ctx context.Context, pattern, skip string) (d Discovery, err error) {
+	list := p.tree.CPU
+	if list == nil {
+		list = []int{runtime.GOMAXPROCS(0)}
+	}
+	for _, procs := range list {
+		if err := p.discover(ctx, &d, procs, pattern, skip); err != nil {
+			return d, err
+		}
+	}
+	return d, nil
+}
+
+func (p *Package) discover(ctx context.Context, d *Discovery, procs int, pattern, skip string) error {
 	args := []string{"-test.bench=" + pattern, "-test.benchtime=" + discoveryTime.String()}
 	if skip != "" {
 		args = append(args, "-test.skip="+skip)
 	}
-	proc, err := p.start(ctx, "a benchmark of "+p.ImportPath, procs(), args...)
-	if err != nil {
-		return nil, err
+	r, err := p.run(ctx, launch{subject: "a benchmark of " + p.ImportPath, procs: procs, args: args})
+	if err != nil && (!errors.Is(err, errFailed) || r.current == "" && !r.hasFailure()) {
+		return err
 	}
-	defer proc.stop()
-	all, err := proc.rest()
-	var found []*Benchmark
-	seen := map[string]bool{}
-	for _, r := range all {
-		name := "Benchmark" + strings.TrimSuffix(r.Name.String(), procsSuffix())
-		if seen[name] {
-			continue
+	if d.Failure == nil {
+		d.Failure = err
+	}
+	for _, result := range r.results {
+		b := &Benchmark{Package: p, Units: results.Units(result), procs: procs, better: r.better, first: result}
+		b.bare = "Benchmark" + strings.TrimSuffix(result.Name.String(), procsSuffix(procs))
+		if b.Name = b.bare; p.tree.CPU != nil {
+			b.Name += procsSuffix(procs)
 		}
-		seen[name] = true
-		// A benchmark can report any figure as ns/op, but it did run for discoveryTime.
-		iteration := max(timeTaken(r), discoveryTime) / time.Duration(max(r.Iters, 1))
-		found = append(found, &Benchmark{Package: p, Name: name, Units: results.Units(r), guess: max(iteration, 1)})
+		if !slices.ContainsFunc(d.Benchmarks, func(known *Benchmark) bool { return known.Name == b.Name }) {
+			d.Benchmarks = append(d.Benchmarks, b)
+		}
 	}
-	return found, err
+	for _, omission := range r.omitted {
+		omission.Name = strings.TrimSuffix(omission.Name, procsSuffix(procs))
+		d.Omissions = append(d.Omissions, omission)
+	}
+	// A crash has ended the process, so the benchmarks after it need another.
+	if crashed := namePattern(r.current); err != nil && r.current != "" && !strings.Contains(skip, crashed) {
+		d.Omissions = append(d.Omissions, Omission{Name: r.current, Failed: true, Reason: r.said})
+		return p.discover(ctx, d, procs, pattern, strings.TrimPrefix(skip+"|"+crashed, "|"))
+	}
+	return nil
 }
 
-func procsSuffix() string {
-	if procs() == 1 {
+func procsSuffix(procs int) string {
+	if procs == 1 {
 		return ""
 	}
-	return fmt.Sprintf("-%d", procs())
+	return fmt.Sprintf("-%d", procs)
 }
 
 // Timed reports whether the benchmark gives ns/op, which it can suppress.
 func (b *Benchmark) Timed() bool { return slices.Contains(b.Units, results.Time) }
 
+// HigherIsBetter reports that of a unit. Unless the benchmark has printed its direction, it holds for rates.
+func (b *Benchmark) HigherIsBetter(unit string) bool {
+	if direction, ok := b.better[unit]; ok {
+		return direction == "higher"
+	}
+	return results.IsRate(unit)
+}
+
+// Pattern returns the pattern for 'go test -bench' that matches this benchmark, and those below it.
+func (b *Benchmark) Pattern() string { return namePattern(b.bare) }
+
+func namePattern(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+// A Failure is the error of a benchmark that passed its discovery and failed later.
+type Failure struct {
+	Benchmark *Benchmark
+	error
+}
+
+func (f *Failure) Unwrap() error { return f.error }
+
+// A sample is one result of a benchmark, from a process of its own.
+type sample struct {
+	*run
+	result *benchfmt.Result
+}
+
+// timed returns the length of the sample as it was reported.
+func (s sample) timed() time.Duration { return timeTaken(s.result) }
+
 func timeTaken(r *benchfmt.Result) time.Duration {
 	return time.Duration(results.Value(r, results.Time) * float64(r.Iters))
 }
 
-// size finds out, the first time, how the benchmark must be sampled.
-func (b *Benchmark) size(ctx context.Context, sampleTime time.Duration) error {
-	if b.sizing != nil {
-		return nil
+// sample runs so many iterations of this benchmark alone. It fills in the launch, and on one core GOMAXPROCS is 1.
+func (b *Benchmark) sample(ctx context.Context, iterations int, l launch) (sample, error) {
+	l.subject, l.procs = b.Name+" of "+b.Package.ImportPath, b.procs
+	if l.core != nil {
+		l.procs = 1 // or the collector's threads would spin, waiting for each other
 	}
-	if b.guess >= time.Second { // 'go test' would stop after this one iteration too
-		b.sizing = &sizing{iteration: float64(b.guess), effort: float64(b.guess)}
-		return nil
+	l.args = append(slices.Clip(l.args), "-test.bench="+b.Pattern(), fmt.Sprintf("-test.benchtime=%dx", iterations))
+	if strings.Contains(b.bare, "/") { // siblings can be named "a/b" and "a/" beside "a"
+		l.args = append(l.args, "-test.skip="+b.Pattern()+"/.*")
 	}
-	s := sizer{sampleTime: sampleTime, try: func(t *trial, count int) error { return b.try(ctx, t, count) }}
-	found, err := s.size(b.guess)
-	if err == nil {
-		b.sizing = &found
+	r, err := b.Package.run(ctx, l)
+	switch {
+	case errors.Is(err, errFailed):
+		return sample{}, &Failure{b, err}
+	case err != nil:
+		return sample{}, err
+	case len(r.results) == 0:
+		return sample{}, &Failure{b, b.Package.tree.errorf("%s gave no result when run alone; expected a name that is the same in every run", l.subject)}
 	}
-	return err
-}
-
-// Pattern returns the pattern for 'go test -bench' that matches the benchmark of this name, and those below it.
-func Pattern(name string) string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
-}
-
-// start runs this benchmark alone, for count samples.
-func (b *Benchmark) start(ctx context.Context, cores, iterations, count int, args ...string) (*process, error) {
-	only := Pattern(b.Name)
-	args = append(args, "-test.bench="+only, fmt.Sprintf("-test.benchtime=%dx", iterations), fmt.Sprintf("-test.count=%d", count))
-	if strings.Contains(b.Name, "/") { // siblings can be named "a/b" and "a/" beside "a"
-		args = append(args, "-test.skip="+only+"/.*")
-	}
-	return b.Package.start(ctx, b.Name+" of "+b.Package.ImportPath, cores, args...)
-}
-
-// first waits for a process's first result.
-func (p *process) first() (*benchfmt.Result, error) {
-	r, err := p.next()
-	if errors.Is(err, io.EOF) {
-		err = p.pkg.tree.errorf("%s gave no result when run alone; expected a name that is the same in every run", p.subject)
-	}
-	return r, err
-}
-
-// all waits for the process to end, and returns its results, of which there is at least one.
-func (p *process) all() ([]*benchfmt.Result, error) {
-	first, err := p.first()
-	if err != nil {
-		return nil, err
-	}
-	rest, err := p.rest()
-	return append([]*benchfmt.Result{first}, rest...), err
-}
-
-// sampleAlone takes one sample in a process of its own.
-func (b *Benchmark) sampleAlone(ctx context.Context, iterations int, args ...string) (*benchfmt.Result, error) {
-	proc, err := b.start(ctx, procs(), iterations, 1, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer proc.stop()
-	samples, err := proc.all()
-	if err != nil {
-		return nil, err
-	}
-	return samples[0], nil
+	// On one core or not, a benchmark keeps one name in benchstat and in the history.
+	r.results[0].Name = b.first.Name
+	return sample{r, r.results[0]}, nil
 }
 
 // Profile runs the benchmark for some iterations, and writes its CPU profile to an absolute path.
 func (b *Benchmark) Profile(ctx context.Context, iterations int, path string) error {
-	_, err := b.sampleAlone(ctx, iterations, "-test.cpuprofile="+path)
+	_, err := b.sample(ctx, iterations, launch{args: []string{"-test.cpuprofile=" + path}})
 	return err
 }

@@ -1,61 +1,87 @@
 package gotest
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"strconv"
+	"os/exec"
+	"runtime"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const canPin = true
-
 // anyCore picks one of the cores that this program may use.
-func anyCore() int {
+func anyCore() *int {
 	var allowed unix.CPUSet
 	if unix.SchedGetaffinity(0, &allowed) != nil {
-		return 0
+		return nil
 	}
 	skip := rand.N(allowed.Count())
 	for core := 0; ; core++ {
 		if allowed.IsSet(core) {
 			if skip == 0 {
-				return core
+				return &core
 			}
 			skip--
 		}
 	}
 }
 
-// pin confines a paused process to one core. Where that is refused, samples are only noisier.
-func (p *process) pin(core int) {
-	var only unix.CPUSet
-	only.Set(core)
-	for _, thread := range p.threads() {
-		_ = unix.SchedSetaffinity(thread, &only)
+// startOn starts a command that is confined to a core, unless that is nil. A process inherits the cores
+// of the thread that starts it. Where the kernel refuses, samples are only noisier.
+func startOn(cmd *exec.Cmd, core *int) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var before, only unix.CPUSet
+	if core != nil && unix.SchedGetaffinity(0, &before) == nil {
+		only.Set(*core)
+		_ = unix.SchedSetaffinity(0, &only)
+		defer func() { _ = unix.SchedSetaffinity(0, &before) }()
+	}
+	return cmd.Start()
+}
+
+// watchSleep looks at a process now and then until stop is called, which returns for how long it was found asleep.
+// A process that other programs keep from the cores is not asleep, so a busy machine does not change the result.
+func watchSleep(pid int) (stop func() time.Duration) {
+	const interval = 2 * time.Millisecond
+	ended, total := make(chan struct{}), make(chan time.Duration)
+	go func() {
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		var asleep time.Duration
+		for {
+			select {
+			case <-ticker.C:
+				if isAsleep(pid) {
+					asleep += interval
+				}
+			case <-ended:
+				total <- asleep
+				return
+			}
+		}
+	}()
+	return func() time.Duration {
+		close(ended)
+		return <-total
 	}
 }
 
-// threadTimes returns each thread's times, or none where the kernel does not tell.
-func (p *process) threadTimes() map[int]threadTime {
-	threadTimes := map[int]threadTime{}
-	for _, thread := range p.threads() {
-		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/schedstat", p.cmd.Process.Pid, thread))
-		var a threadTime
-		if _, err := fmt.Sscan(string(text), &a.running, &a.waiting); err == nil {
-			threadTimes[thread] = a
+// isAsleep reports whether every thread of a process waits for something else than a core.
+func isAsleep(pid int) bool {
+	threads, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	if err != nil {
+		return true // nothing is known, and the wall clock is right for any benchmark
+	}
+	for _, thread := range threads {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/stat", pid, thread.Name()))
+		state := stat[bytes.LastIndexByte(stat, ')')+1:] // it follows the name, which may hold anything
+		if !bytes.HasPrefix(state, []byte(" S")) && !bytes.HasPrefix(state, []byte(" D")) {
+			return false
 		}
 	}
-	return threadTimes
-}
-
-func (p *process) threads() (ids []int) {
-	entries, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", p.cmd.Process.Pid))
-	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+	return true
 }

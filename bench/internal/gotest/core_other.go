@@ -2,8 +2,17 @@
 
 package gotest
 
-const canPin = false
+import (
+	"os/exec"
+	"time"
+)
 
-func anyCore() int                               { return 0 }
-func (*process) pin(int)                         {}
-func (*process) threadTimes() map[int]threadTime { return nil }
+// Only Linux tells whether a process waits, so elsewhere every benchmark seems to, and goes by the wall clock.
+func watchSleep(int) (stop func() time.Duration) {
+	start := time.Now()
+	return func() time.Duration { return time.Since(start) }
+}
+
+func anyCore() *int { return nil }
+
+func startOn(cmd *exec.Cmd, _ *int) error { return cmd.Start() }

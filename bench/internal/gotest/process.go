@@ -4,117 +4,73 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
-	"runtime"
-	"sync"
 	"time"
-
-	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardmill/boardmill/internal/remedy"
 )
 
-// A process is a running test binary.
-type process struct {
-	pkg     *Package
+// A launch says how to run a test binary once.
+type launch struct {
 	subject string // what errors call it
-	cmd     *exec.Cmd
-	kill    context.CancelFunc
-	results chan *benchfmt.Result // closed when the process has ended
-	ended   chan struct{}
-	err     error // set before ended is closed
+	procs   int    // its GOMAXPROCS
+	args    []string
+	// core, if not nil, is the one core that it may use.
+	core *int
+	// watch asks for the run's asleep, which takes some time to find.
+	watch bool
 }
 
-// resultBacklog is more than any process is asked for, so that the output is always read at once.
-const resultBacklog = 1024
+// A run is a test binary that has ended.
+type run struct {
+	output
+	cpu, wall time.Duration
+	// asleep is how long none of its threads ran or was ready to. Where the system does not tell, it is all of wall.
+	asleep time.Duration
+}
 
-// start runs the package's binary with GOMAXPROCS set to cores. The caller must call stop.
-func (p *Package) start(ctx context.Context, subject string, cores int, args ...string) (*process, error) {
-	ctx, kill := context.WithCancel(ctx)
+// spent returns about how long the run would have taken on an idle machine, if it was watched.
+func (r *run) spent() time.Duration { return min(r.wall, r.cpu+r.asleep) }
+
+// errFailed is wrapped by the error of a test binary that has started, and then failed, crashed or timed out.
+var errFailed = errors.New("failed")
+
+// run runs the package's binary to its end. After errFailed it also returns what the binary printed.
+func (p *Package) run(ctx context.Context, l launch) (*run, error) {
+	running, kill := context.WithCancel(ctx)
+	defer kill()
 	// With -test.v a result is printed in one piece, after whatever the benchmark prints itself.
-	always := []string{"-test.run=^$", "-test.v", "-test.benchmem", "-test.paniconexit0", fmt.Sprintf("-test.cpu=%d", cores)}
-	cmd := p.tree.command(ctx, p.dir, p.binary, append(always, args...)...)
-	// Go collects garbage before each sample. If the pages then went back to the system at once,
-	// the sample would time their return.
-	cmd.Env = append(cmd.Env, "GODEBUG=madvdontneed=0,"+os.Getenv("GODEBUG"))
-	proc := &process{
-		pkg: p, subject: subject, cmd: cmd, kill: kill,
-		results: make(chan *benchfmt.Result, resultBacklog), ended: make(chan struct{}),
-	}
-	out := &output{emit: func(r *benchfmt.Result) {
-		select {
-		case proc.results <- r:
-		case <-ctx.Done():
-		}
-	}}
-	cmd.Stdout, cmd.Stderr = out, out
-	if err := cmd.Start(); err != nil {
-		kill()
+	always := []string{"-test.run=^$", "-test.v", "-test.benchmem", "-test.paniconexit0", fmt.Sprintf("-test.cpu=%d", l.procs)}
+	cmd := p.tree.command(running, p.dir, p.binary, append(always, l.args...)...)
+	// -test.cpu takes hold only after a parent has named its sub-benchmarks.
+	cmd.Env = append(cmd.Env, fmt.Sprintf("GOMAXPROCS=%d", l.procs))
+
+	timeout := time.AfterFunc(p.tree.Timeout, kill)
+	defer timeout.Stop()
+	r := &run{output: output{onResult: func() { timeout.Reset(p.tree.Timeout) }}}
+	cmd.Stdout, cmd.Stderr = &r.output, &r.output
+	if err := startOn(cmd, l.core); err != nil {
 		return nil, p.tree.errorf("cannot run the benchmarks of %s: %w", p.ImportPath, err)
 	}
-	go func() {
-		err := cmd.Wait()
-		if errors.Is(err, exec.ErrWaitDelay) { // a child of the benchmark outlives it
-			err = nil
-		}
-		switch {
-		case ctx.Err() != nil:
-			proc.err = ctx.Err()
-		case err != nil:
-			proc.err = p.tree.errorf("%s failed (%w):\n%s", subject, err, out.tail())
-		case out.failed: // only the first of a benchmark's -test.count runs sets the exit code
-			proc.err = p.tree.errorf("%s failed:\n%s", subject, out.tail())
-		}
-		close(proc.ended)
-		close(proc.results)
-	}()
-	return proc, nil
-}
-
-// procs is the GOMAXPROCS in the name of every result, and that of benchmarks that are not pinned.
-var procs = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
-
-// next waits for a result. It returns io.EOF once the process has ended well.
-func (p *process) next() (*benchfmt.Result, error) {
-	select {
-	case r, ok := <-p.results:
-		switch {
-		case ok:
-			return r, nil
-		case p.err != nil:
-			return nil, p.err
-		}
-		return nil, io.EOF
-	case <-time.After(p.pkg.tree.Timeout):
-		err := p.pkg.tree.errorf("%s gave no result in %v; expected one within the timeout", p.subject, p.pkg.tree.Timeout)
-		return nil, remedy.With(remedy.Timeout, err)
+	start := time.Now()
+	stopWatch := func() time.Duration { return 0 }
+	if l.watch {
+		stopWatch = watchSleep(cmd.Process.Pid)
 	}
-}
+	err := cmd.Wait()
+	r.wall, r.asleep = time.Since(start), stopWatch()
 
-// rest lets the process run to its end, so that it cleans up after itself, and returns what it still gave.
-func (p *process) rest() ([]*benchfmt.Result, error) {
-	p.resume()
-	var all []*benchfmt.Result
-	for {
-		r, err := p.next()
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, r)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case running.Err() != nil:
+		err = p.tree.errorf("%s %w: it gave no result in %v; expected one within the timeout", l.subject, errFailed, p.tree.Timeout)
+		return r, remedy.With(remedy.Timeout, err)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // which only says that a child of the benchmark outlives it
+		return r, p.tree.errorf("%s %w (%w):\n%s", l.subject, errFailed, err, r.tail())
+	case r.hasFailure():
+		return r, p.tree.errorf("%s %w:\n%s", l.subject, errFailed, r.tail())
 	}
-}
-
-// cpu returns the CPU time of a process that has ended.
-func (p *process) cpu() time.Duration {
-	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
-}
-
-// stop kills the process if it still runs, and waits for it.
-func (p *process) stop() {
-	p.kill()
-	<-p.ended
+	r.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return r, nil
 }

@@ -4,8 +4,4 @@ package gotest
 
 import "os/exec"
 
-const canPause = false
-
-func isolate(*exec.Cmd)  {}
-func (*process) pause()  {}
-func (*process) resume() {}
+func isolate(*exec.Cmd) {}

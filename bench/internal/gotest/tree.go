@@ -1,8 +1,7 @@
 // Package gotest builds the test binaries of a source tree and samples their benchmarks.
 //
-// A Tree lists its Packages, a Package is linked afresh for every round, Discover names its
-// Benchmarks, trials find how long the samples of each must be, and a Group has
-// the processes of several benchmarks take short turns.
+// A Tree lists its Packages, a Package is linked afresh for every round, and Discover names its
+// Benchmarks. A trial finds how each can be timed, and a Group measures several against each other.
 package gotest
 
 import (
@@ -26,6 +25,10 @@ type Tree struct {
 	Scratch string // an existing folder for binaries and temporary files
 	Env     []string
 	Timeout time.Duration // the longest that a benchmark may take for one sample
+	CPU     []int         // the values of GOMAXPROCS to run with, as for 'go test -cpu'; nil is the machine's
+
+	// BuildAdvice, if not empty, is added to the error of a package that does not build.
+	BuildAdvice string
 
 	// If the tree is a copy of a repository, these are the roots of the copy and of the original.
 	CopyRoot, OriginalRoot string
@@ -153,7 +156,23 @@ func (p *Package) Link(ctx context.Context, seed int32) error {
 	if p.tree.randLayout {
 		flags += fmt.Sprintf(" -randlayout=%d", seed)
 	}
-	_, err := p.tree.goIn(ctx, p.module, "test", "-c", "-vet=off", "-ldflags="+flags, "-o", p.binary, p.ImportPath)
+	return p.build(ctx, "-ldflags="+flags)
+}
+
+// LinkReproducibly builds the package's test binary so that it does not depend on where its source lies, and returns
+// its content. Such a binary does not find files through runtime.Caller, so it is not the one to measure.
+func (p *Package) LinkReproducibly(ctx context.Context) ([]byte, error) {
+	if err := p.build(ctx, "-trimpath", "-ldflags=-buildid= "+strings.Join(p.tree.linkFlags, " ")); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(p.binary)
+}
+
+func (p *Package) build(ctx context.Context, flags ...string) error {
+	_, err := p.tree.goIn(ctx, p.module, slices.Concat([]string{"test", "-c", "-o", p.binary, "-vet=off"}, flags, []string{p.ImportPath})...)
+	if err != nil && p.tree.BuildAdvice != "" {
+		return fmt.Errorf("%w\n%s", err, p.tree.BuildAdvice)
+	}
 	return err
 }
 

@@ -2,109 +2,120 @@ package gotest
 
 import (
 	"context"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
+	"golang.org/x/perf/benchfmt"
+
 	"github.com/boardmill/boardmill/bench/internal/cpuprofile"
 	"github.com/boardmill/boardmill/bench/internal/results"
-	"github.com/boardmill/boardmill/bench/internal/stats"
 )
 
-// A trial is what a few samples of one length showed.
-type trial struct {
-	iterations int
-	processes  int
-	coldStarts int // the processes whose first sample was slower than their last
-	profiled   bool
+// A clock is a way to time a benchmark. Each suits more benchmarks than the one before, and is noisier.
+type clock int
 
-	// These are per iteration, with a value for each sample but the first of its process.
-	times, allocs, bytes []float64
+const (
+	// sharedCore runs the members of a group at the same time on one core, so that all meet the machine in the same
+	// state. The time is the CPU time of a process, less that of one which runs only baselineIterations.
+	sharedCore clock = iota
+	// cpuShare runs one member after the other. The time is the one reported, less the share for which the process had no core.
+	cpuShare
+	// wallClock takes the time as it is reported.
+	wallClock
+)
 
-	cpu, wall time.Duration // for one sample with its set-up
-	memory    float64       // the most bytes that the process held
-	busy      bool          // it wanted a core most of the time
-	profile   cpuprofile.Profile
+const (
+	// baselineIterations is the fewest for which Go does all that it does around a longer run.
+	baselineIterations = 2
+	// 'go test' runs no more iterations than this either.
+	mostIterations = 1_000_000_000
+)
+
+// A timing says how a benchmark is sampled.
+type timing struct {
+	clock     clock
+	iteration float64       // about the nanoseconds that one takes
+	setUpWait time.Duration // for which a process sleeps outside its iterations
+
+	// The rest is known once isConfirmed, when it has been run at length.
+	isConfirmed bool
+	needsLength bool             // shorter samples give another result
+	memory      *benchfmt.Result // if not nil, a long sample whose allocations stand for those of the others
 }
 
-// try adds to a trial the samples of one more process.
-func (b *Benchmark) try(ctx context.Context, t *trial, count int) error {
-	profilePath := filepath.Join(b.Package.tree.Scratch, "trial.pprof")
-	_ = os.Remove(profilePath) // left by the trial before, if any
-	var args []string
-	if t.profiled {
-		args = append(args, "-test.cpuprofile="+profilePath)
-	}
-	start := time.Now()
-	proc, err := b.start(ctx, procs(), t.iterations, count, args...)
-	if err != nil {
-		return err
-	}
-	defer proc.stop()
-	busy := make(chan bool, 1)
-	go func() { busy <- proc.watchBusy() }()
-	samples, err := proc.all()
-	if err != nil {
-		return err
-	}
-	t.wall = time.Since(start) / time.Duration(count)
-	t.cpu = proc.cpu() / time.Duration(count)
-	t.memory = peakMemory(proc.cmd.ProcessState)
-	t.busy = <-busy
-	profile, _ := cpuprofile.Read(profilePath) // a trial can do without one
-	t.profile = append(t.profile, profile...)
+func iterationsIn(d time.Duration, nanoseconds float64) int {
+	return int(min(max(float64(d)/nanoseconds, 1), mostIterations))
+}
 
-	times := results.Values(samples, results.Time)
-	last := len(samples) - 1
-	t.processes++
-	if times[0] > (1+timeTolerance)*times[last] {
-		t.coldStarts++
+// try finds, the first time, how long an iteration takes and which clock suits the benchmark.
+func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
+	if b.timing != nil {
+		return nil
 	}
-	// Other programs interrupt long samples more often than short ones. That must not pass for a
-	// cost of the length, and a sample that never slept cannot have needed more than its CPU time.
-	// A benchmark can also report a time of its own making, which no clock bounds.
-	warm := min(1, last)
-	for i := warm; i < len(samples); i++ {
-		if t.busy && timeTaken(samples[i]) < time.Since(start) {
-			times[i] = min(times[i], t.cpuTime())
+	// A benchmark can report any figure as ns/op, but it did run for discoveryTime.
+	t := &timing{iteration: float64(max(timeTaken(b.first), discoveryTime)) / float64(max(b.first.Iters, 1))}
+	if t.iteration >= float64(FullLength) { // one iteration is a long run
+		t.clock, b.timing = wallClock, t
+		return nil
+	}
+	baseline, err := b.sample(ctx, baselineIterations, launch{watch: true})
+	if err != nil {
+		return err
+	}
+	t.setUpWait = baseline.asleep
+
+	// The first guess holds whatever a process does on first use, and nothing of what it does while the timer is stopped.
+	const firstLength, mostUntimed = 4 * time.Millisecond, 4
+	profilePath := filepath.Join(b.Package.tree.Scratch, "trial.pprof")
+	var s sample
+	for iterations := iterationsIn(firstLength, t.iteration); ; {
+		if s, err = b.sample(ctx, iterations, launch{watch: true, args: []string{"-test.cpuprofile=" + profilePath}}); err != nil {
+			return err
 		}
-		t.times = append(t.times, times[i])
-		t.allocs = append(t.allocs, results.Value(samples[i], results.Allocations))
-		t.bytes = append(t.bytes, results.Value(samples[i], results.Bytes))
+		took := max(float64(s.timed())*float64(s.spent())/float64(s.wall), float64(s.spent()-baseline.spent())/mostUntimed, 1)
+		t.iteration = took / float64(iterations)
+		const mostGrowth = 100 // as in 'go test': the time of a few iterations says little
+		next := min(iterationsIn(length, t.iteration), mostGrowth*iterations)
+		if took >= float64(length)/2 || next <= iterations {
+			break
+		}
+		iterations = next
 	}
+
+	const mostBaseline, mostCores = 3, 1.25
+	profile, _ := cpuprofile.Read(profilePath) // a benchmark may run a profiler of its own
+	switch {
+	case profile.HasWorkers(), t.waits(s), b.makesUpItsTime(baseline, s):
+		t.clock = wallClock
+	case float64(s.cpu) > mostCores*float64(s.wall), // the collector is a second worker
+		baseline.cpu > mostBaseline*length, // its noise would drown the sample
+		b.Package.tree.CPU != nil && b.procs > 1,
+		slices.ContainsFunc(b.Units, func(unit string) bool { return unit != results.Time && duration.MatchString(unit) }):
+		t.clock = cpuShare
+	}
+	b.timing = t
 	return nil
 }
 
-// time returns the nanoseconds of one iteration. It is the lower quartile, since on a busy machine
-// most samples can be disturbed.
-func (t *trial) time() float64 { return stats.Quantile(t.times, 0.25) }
+// duration matches a benchmark's own unit of time, such as ns/item or p99-ms, which a shared core would double.
+var duration = regexp.MustCompile(`^([^/]*[-_])?(ns|[uµm]?s|secs?|seconds)([-_/].*)?$`)
 
-// cpuTime returns the CPU nanoseconds of one iteration, with its share of all that is not timed.
-func (t *trial) cpuTime() float64 { return float64(t.cpu) / float64(t.iterations) }
-
-// mostlyWaited reports whether the process spent much of its time off the cores, asleep or behind others.
-func (t *trial) mostlyWaited() bool { return t.cpu.Seconds() < crowdedShare*t.wall.Seconds() }
-
-// cost returns what one sample with its set-up takes on an idle machine.
-func (t *trial) cost() time.Duration {
-	if t.busy {
-		return t.cpu
-	}
-	return t.wall
+// waits reports whether a watched sample slept for a notable part of its time, which CPU time would miss.
+func (t *timing) waits(s sample) bool {
+	const share, least = 0.02, 5 * time.Millisecond
+	return s.asleep-t.setUpWait > max(time.Duration(share*float64(s.cpu)), least)
 }
 
-// length returns the timed part of one sample.
-func (t *trial) length() time.Duration { return time.Duration(t.time() * float64(t.iterations)) }
-
-// loadsCollector reports whether the benchmark allocates so fast that collecting could be a notable part of its time.
-func (t *trial) loadsCollector() bool {
-	const dearestByte = 2 // nanoseconds of collecting for each byte allocated, beside a heap full of pointers
-	return slices.Min(t.bytes)*dearestByte > timeTolerance*t.time()
+// makesUpItsTime reports whether the ns/op of two samples come from ReportMetric, and not from the clock.
+func (b *Benchmark) makesUpItsTime(one, other sample) bool {
+	first := results.Value(b.first, results.Time)
+	isConstant := results.Value(one.result, results.Time) == first && results.Value(other.result, results.Time) == first
+	return isConstant || other.timed() > 2*other.wall
 }
 
-// reachesCollector reports whether a sample must have collected. Go does so when the heap has
-// doubled, so at the latest when half of what the process holds is new.
-func (t *trial) reachesCollector() bool {
-	return slices.Min(t.bytes)*float64(t.iterations) >= t.memory/2
+// byShare returns the nanoseconds of an iteration by the clock cpuShare.
+func (t *timing) byShare(s sample) float64 {
+	return results.Value(s.result, results.Time) * min(float64(s.cpu+t.setUpWait)/float64(s.wall), 1)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/boardmill/boardmill/bench/internal/results"
@@ -19,12 +20,13 @@ type Options struct {
 	VariantKey string
 }
 
-// A Shift is a lasting shift, in words.
+// A Shift is a change of level, in words.
 type Shift struct {
 	Machine, Benchmark    string
 	Before, After, Change string
 	Commit, Subject       string // the first at the new level
 	LastWithout           string
+	IsRecent              bool // it is at the newest commits, and not yet confirmed
 }
 
 // Page draws the collection, and returns the shifts that it names. The machine with the most runs comes first.
@@ -46,7 +48,7 @@ func (c *Collection) Page(options Options) (p page.Page, shifts []Shift) {
 			shifts = append(shifts, Shift{
 				Machine: section.Title, Benchmark: s.series.title(),
 				Before: s.series.format(s.Before), After: s.series.format(s.After), Change: s.change(),
-				Commit: s.first.label(), Subject: s.first.subject, LastWithout: s.from.label(),
+				Commit: s.first.label(), Subject: s.first.subject, LastWithout: s.from.label(), IsRecent: s.series.recent != nil && s == *s.series.recent,
 			})
 		}
 	}
@@ -56,14 +58,17 @@ func (c *Collection) Page(options Options) (p page.Page, shifts []Shift) {
 // section also returns the machine's shifts, the latest first.
 func (m *machine) section(number int, timeline []*commit, options Options) (page.Section, []shift) {
 	all := m.analyse(timeline, options.Threshold)
-	var shifts []shift
+	var shifts, recent []shift
 	var cards []page.Card
 	benchmarks := 0
 	for _, s := range all {
 		if s.primary {
 			benchmarks++
 		}
-		if s.primary || len(s.shifts) > 0 {
+		if s.recent != nil {
+			recent = append(recent, *s.recent)
+		}
+		if s.primary || len(s.shifts) > 0 || s.recent != nil {
 			s.id = fmt.Sprintf("chart-%d-%d", number, len(cards)+1)
 			shifts = append(shifts, s.shifts...)
 			cards = append(cards, s.card())
@@ -84,17 +89,27 @@ func (m *machine) section(number int, timeline []*commit, options Options) (page
 		page.Tile{Value: human.Number(len(shifts)), Label: "lasting shifts"},
 		page.Tile{Value: latest.label(), Label: "latest, " + latest.date() + ", " + latest.goVersion},
 	) +
-		page.Heading("Lasting shifts") + shiftTable(shifts, timeline, options.Threshold) +
+		recentShifts(recent, options.Threshold) +
+		page.Heading("Lasting shifts") + lastingShifts(shifts, timeline, options.Threshold) +
 		variantCards(all, options.VariantKey) +
 		page.Heading("Over commits") +
 		page.Note("The line is the median and the band holds the middle half of the samples. "+
 			"A hollow point had uncommitted changes. Axes do not start at zero. "+
 			"Units other than time are drawn where they shifted.") +
 		page.Cards(cards)
-	return page.Section{Title: title, Body: body}, shifts
+	return page.Section{Title: title, Body: body}, append(recent, shifts...)
 }
 
-func shiftTable(shifts []shift, timeline []*commit, threshold float64) page.HTML {
+func recentShifts(shifts []shift, threshold float64) page.HTML {
+	if len(shifts) == 0 {
+		return ""
+	}
+	rule := fmt.Sprintf("These are %v%% or more beyond each of the commits before them, but have not yet lasted %d commits. "+
+		"A busy machine looks the same.", recentFactor*threshold, stats.ShortestLevel)
+	return page.Heading("Not yet confirmed") + page.Note(rule) + shiftTable(shifts)
+}
+
+func lastingShifts(shifts []shift, timeline []*commit, threshold float64) page.HTML {
 	if len(timeline) < 2*stats.ShortestLevel {
 		return page.Note(fmt.Sprintf("Finding shifts takes at least %d commits.", 2*stats.ShortestLevel))
 	}
@@ -103,6 +118,10 @@ func shiftTable(shifts []shift, timeline []*commit, threshold float64) page.HTML
 	if len(shifts) == 0 {
 		return page.Note("None found. " + rule)
 	}
+	return page.Note(rule) + shiftTable(shifts)
+}
+
+func shiftTable(shifts []shift) page.HTML {
 	rows := make([][]page.HTML, len(shifts))
 	for i, s := range shifts {
 		where := page.Code(s.first.label())
@@ -118,7 +137,7 @@ func shiftTable(shifts []shift, timeline []*commit, threshold float64) page.HTML
 			where, page.Code(s.from.label()), page.Text(s.first.date()),
 		}
 	}
-	return page.Note(rule) + page.Table([]page.Column{
+	return page.Table([]page.Column{
 		{Title: "benchmark"}, {Title: "change", Numeric: true}, {Title: "before", Numeric: true}, {Title: "after", Numeric: true},
 		{Title: "first seen at"}, {Title: "last without"}, {Title: "date", Numeric: true},
 	}, rows)
@@ -138,7 +157,7 @@ func variantCards(all []*series, key string) page.HTML {
 		for end < len(timed) && timed[end].pkg == timed[start].pkg {
 			end++
 		}
-		for _, family := range results.Families(names[start:end], key) {
+		for _, family := range results.Families(names[start:end], key, timed[start].hasProcs) {
 			if card, ok := variantCard(family, timed[start:end]); ok {
 				cards = append(cards, card)
 			}
@@ -161,20 +180,25 @@ func variantCard(family results.Family, timed []*series) (page.Card, bool) {
 			latest = at
 		}
 	}
-	var bars []page.Bar
+	var members []page.Bar
+	var times [][]float64
 	for i, member := range family.Members {
 		if p := timed[member].latest(); p.commit == latest && p.median > 0 {
-			bars = append(bars, page.Bar{Label: family.Variants[i], Value: p.median, Low: p.low, High: p.high})
+			members = append(members, page.Bar{Label: family.Variants[i], Low: p.low, High: p.high})
+			times = append(times, p.samples)
 		}
 	}
-	if len(bars) < 2 {
+	if len(members) < 2 {
 		return page.Card{}, false
 	}
-	slices.SortStableFunc(bars, func(a, b page.Bar) int { return cmp.Compare(a.Value, b.Value) })
-	bars[0].Tone = page.Good
-	for i, bar := range bars {
-		bars[i].Figures = []string{human.Nanoseconds(bar.Value), human.Digits(bar.Value/bars[0].Value) + "×"}
+	var bars []page.Bar
+	for _, standing := range stats.Rank(times) {
+		bar := members[standing.Variant]
+		bar.Value = standing.Time
+		bar.Figures = []string{human.Nanoseconds(standing.Time), human.Digits(math.Exp(standing.LogRatio.Centre)) + "×"}
+		bars = append(bars, bar)
 	}
+	bars[0].Tone = page.Good
 	title := timed[0].prefix + results.Short(family.Name)
 	return page.Card{Title: title, Aside: page.Code(latest.label()), Body: page.Bars(bars)}, true
 }

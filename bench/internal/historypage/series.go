@@ -17,18 +17,21 @@ import (
 // A series is one unit of one benchmark over the commits of one machine.
 type series struct {
 	seriesKey
-	bare    string // the name without a GOMAXPROCS suffix that all benchmarks share
-	prefix  string // the package, where there are several
-	id      string
-	primary bool // its benchmark's time, or whatever it reports in place of that
-	points  []point
-	shifts  []shift
+	bare     string // the name without a GOMAXPROCS suffix that all benchmarks share
+	hasProcs bool   // they share none, so bare may have one
+	prefix   string // the package, where there are several
+	id       string
+	primary  bool // its benchmark's time, or whatever it reports in place of that
+	points   []point
+	shifts   []shift
+	// recent, if not nil, is a large change at the newest commits, which is too young to be a shift.
+	recent *shift
 }
 
 type point struct {
 	*commit
 	low, median, high float64 // quartiles
-	samples           int
+	samples           []float64
 }
 
 type shift struct {
@@ -39,6 +42,9 @@ type shift struct {
 
 // pageRisk is the chance that a machine's section names a shift in mere noise.
 const pageRisk = 0.1
+
+// recentFactor is how many times the threshold a change must be to be flagged before it has lasted.
+const recentFactor = 2
 
 // analyse returns the machine's series over a timeline, in name order.
 func (m *machine) analyse(timeline []*commit, threshold float64) []*series {
@@ -59,7 +65,7 @@ func (m *machine) analyse(timeline []*commit, threshold float64) []*series {
 		for _, at := range timeline {
 			if samples := m.samples[key][at]; samples != nil {
 				low, high := stats.Quantile(samples, 0.25), stats.Quantile(samples, 0.75)
-				s.points = append(s.points, point{at, low, stats.Median(samples), high, len(samples)})
+				s.points = append(s.points, point{at, low, stats.Median(samples), high, samples})
 			}
 		}
 		timed := m.samples[seriesKey{key.benchmarkKey, results.Time}] != nil
@@ -73,15 +79,21 @@ func (m *machine) analyse(timeline []*commit, threshold float64) []*series {
 		drawn[key.benchmarkKey] = true
 		all = append(all, s)
 	}
+	newest := 0
+	for _, at := range timeline {
+		if !at.dirty {
+			newest = at.position
+		}
+	}
 	for _, s := range all {
-		s.bare = s.name
-		if len(suffixes) == 1 {
+		s.bare, s.hasProcs = s.name, len(suffixes) > 1
+		if !s.hasProcs {
 			s.bare, _ = results.CutProcs(s.name)
 		}
 		if len(packages) > 1 {
 			s.prefix = s.pkg + " "
 		}
-		s.findShifts(threshold, pageRisk/float64(len(drawn)))
+		s.findShifts(threshold, pageRisk/float64(len(drawn)), newest)
 	}
 	return all
 }
@@ -103,7 +115,8 @@ func padNumbers(name string) string {
 }
 
 // findShifts leaves out runs with uncommitted changes, since a shift in those belongs to no commit.
-func (s *series) findShifts(threshold, risk float64) {
+// newest is the position of the last commit without any.
+func (s *series) findShifts(threshold, risk float64, newest int) {
 	clean := slices.DeleteFunc(slices.Clone(s.points), func(p point) bool { return p.dirty })
 	medians := make([]float64, len(clean))
 	for i, p := range clean {
@@ -111,6 +124,9 @@ func (s *series) findShifts(threshold, risk float64) {
 	}
 	for _, found := range stats.Shifts(medians, threshold, risk) {
 		s.shifts = append(s.shifts, shift{found, s, clean[found.At-1].commit, clean[found.At].commit})
+	}
+	if found, ok := stats.RecentShift(medians, recentFactor*threshold); ok && clean[len(clean)-1].commit.position >= newest {
+		s.recent = &shift{found, s, clean[found.At-1].commit, clean[found.At].commit}
 	}
 }
 
@@ -137,12 +153,17 @@ func (s *series) format(value float64) string {
 }
 
 func (s *series) card() page.Card {
+	card := page.Card{ID: s.id, Title: s.title(), Aside: page.Text(s.format(s.latest().median))}
+	if len(s.points) == 1 {
+		card.Body = page.Note("Measured only at " + s.latest().label() + ".")
+		return card
+	}
 	trend := page.Trend{Description: s.title() + " over commits", Format: s.format}
 	for _, p := range s.points {
 		trend.Points = append(trend.Points, page.Point{
 			Label: p.label() + " · " + p.date(), Value: p.median, Low: p.low, High: p.high, Aside: p.dirty,
 			Tip: fmt.Sprintf("%s · %s\n%s (%s to %s), %s", p.label(), p.date(),
-				s.format(p.median), s.format(p.low), s.format(p.high), human.Count(p.samples, "sample")),
+				s.format(p.median), s.format(p.low), s.format(p.high), human.Count(len(p.samples), "sample")),
 		})
 	}
 	for _, found := range s.shifts {
@@ -150,7 +171,8 @@ func (s *series) card() page.Card {
 		label := found.first.label() + " " + found.change()
 		trend.Steps = append(trend.Steps, page.Step{At: at, Label: label, Tone: found.tone()})
 	}
-	return page.Card{ID: s.id, Title: s.title(), Aside: page.Text(s.format(s.latest().median)), Body: trend.HTML()}
+	card.Body = trend.HTML()
+	return card
 }
 
 func (s shift) change() string {

@@ -30,8 +30,9 @@ const mostPlainVariants = 8
 
 // Families groups the names that differ only in their key=value part. Names without that key are
 // grouped if a few differ only in a last part that is no label and no size, as Sort/quick and Sort/heap do.
+// With hasProcs, names may end in a GOMAXPROCS suffix, and a family has only one.
 // Families and their members keep the order of names.
-func Families(names []string, key string) []Family {
+func Families(names []string, key string, hasProcs bool) []Family {
 	type identity struct {
 		name     string
 		labelled bool
@@ -44,7 +45,13 @@ func Families(names []string, key string) []Family {
 	sizes := map[identity]int{}
 	for i, name := range names {
 		m := &members[i]
-		m.name, m.variant, m.labelled = splitVariant(name, key)
+		suffix := ""
+		if hasProcs {
+			name, suffix = CutProcs(name)
+		}
+		if m.name, m.variant, m.labelled = splitVariant(name, key); m.name != "" {
+			m.name += suffix
+		}
 		sizes[m.identity]++
 	}
 	var families []Family

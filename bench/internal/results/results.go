@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -61,9 +62,25 @@ func IsRate(unit string) bool {
 	return strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")
 }
 
-// SameMemory reports whether two results have equal allocations and bytes.
-func SameMemory(a, b *benchfmt.Result) bool {
-	return Value(a, Allocations) == Value(b, Allocations) && Value(a, Bytes) == Value(b, Bytes)
+// Retime gives a result another time, in nanoseconds, and scales its rates with it. They keep four digits, as Go prints them.
+func Retime(r *benchfmt.Result, nanoseconds float64) {
+	reported := Value(r, Time)
+	if reported <= 0 || nanoseconds <= 0 {
+		return
+	}
+	for i, v := range r.Values {
+		value, unit := Printed(v)
+		switch {
+		case unit == Time:
+			value = nanoseconds
+		case IsRate(unit):
+			value *= reported / nanoseconds
+		default:
+			continue
+		}
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 4, 64), 64)
+		r.Values[i] = benchfmt.Value{Value: value, Unit: unit}
+	}
 }
 
 // CopyMemory gives a result the allocations and bytes of another.

@@ -63,6 +63,20 @@ func Shifts(values []float64, threshold, risk float64) []Shift {
 	return shifts
 }
 
+// RecentShift finds a step among the last values that has not yet lasted ShortestLevel: they all lie more
+// than threshold percent above each of the few before them, or all as far below.
+func RecentShift(values []float64, threshold float64) (_ Shift, ok bool) {
+	const compared = 5
+	factor := 1 + threshold/100
+	for at := max(len(values)-ShortestLevel+1, 1); at < len(values); at++ {
+		before, after := values[max(at-compared, 0):at], values[at:]
+		if slices.Min(after) > factor*slices.Max(before) || factor*slices.Max(after) < slices.Min(before) {
+			return Shift{At: at, Before: Median(before), After: Median(after)}, true
+		}
+	}
+	return Shift{}, false
+}
+
 // noiseOf estimates the standard deviation from the differences between neighbours, without the
 // largest quarter, which holds the steps and spikes.
 func noiseOf(series []float64) float64 {

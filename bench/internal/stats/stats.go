@@ -2,6 +2,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,14 +23,43 @@ func Quantile(values []float64, q float64) float64 {
 	return low + part*(sorted[int(at)+1]-low)
 }
 
-// MedianLogRatio returns the median of log(after[i] / before[i]) for times in nanoseconds.
-func MedianLogRatio(before, after []float64) float64 {
+// LogTime returns the logarithm of a time in nanoseconds.
+func LogTime(nanoseconds float64) float64 {
 	const belowAnyClock = 1e-7 // a coarse clock can time a sample as 0
+	return math.Log(max(nanoseconds, belowAnyClock))
+}
+
+// LogRatios returns log(after[i] / before[i]) for times in nanoseconds.
+func LogRatios(before, after []float64) []float64 {
 	ratios := make([]float64, len(before))
 	for i := range ratios {
-		ratios[i] = math.Log(max(after[i], belowAnyClock) / max(before[i], belowAnyClock))
+		ratios[i] = LogTime(after[i]) - LogTime(before[i])
 	}
-	return Median(ratios)
+	return ratios
+}
+
+// A Standing is one variant's time among those of others.
+type Standing struct {
+	Variant  int
+	LogRatio Estimate // against the fastest
+	// Time is the fastest one's with that ratio applied. The machine's speed varies between rounds,
+	// so two variants' own means need not differ by it.
+	Time float64
+}
+
+// Rank orders variants from the fastest on. Each has a time for every round, and those of one round were taken
+// together. Rounds that not all variants have are left out.
+func Rank(times [][]float64) []Standing {
+	rounds := len(slices.MinFunc(times, func(a, b []float64) int { return len(a) - len(b) }))
+	against := func(other int) (standings []Standing) {
+		for variant := range times {
+			ratio := TrimmedMean(LogRatios(times[other][:rounds], times[variant]))
+			standings = append(standings, Standing{variant, ratio, TrimmedMean(times[other]).Centre * math.Exp(ratio.Centre)})
+		}
+		slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Compare(a.Time, b.Time) })
+		return standings
+	}
+	return against(against(0)[0].Variant)
 }
 
 // An Estimate is the centre of some independent observations, and how well it is known.

@@ -26,6 +26,7 @@ var advice = map[remedy.Setting]struct{ flag, text string }{
 	remedy.Strict:    {"strict", "without --strict it goes on"},
 	remedy.Variant:   {"variant", "'boardmill list' shows them"},
 
+	remedy.Accept:       {"accept", "--accept . lets an intended change through"},
 	remedy.Base:         {"base", "as in --base main"},
 	remedy.History:      {"history", "as in --history history"},
 	remedy.Machine:      {"machine", "give --machine"},

@@ -1,0 +1,77 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/boardmill/boardmill/bench/internal/gitrepo"
+	"github.com/boardmill/boardmill/bench/internal/results"
+)
+
+const acceptTrailer = "Benchmark-Accept"
+
+// An acceptance lets the intended changes of some benchmarks through the gate.
+type acceptance struct {
+	pattern *regexp.Regexp
+	source  string // where a person finds it
+}
+
+type acceptances []acceptance
+
+func acceptancesOf(patterns []string) (all acceptances, err error) {
+	for _, pattern := range patterns {
+		if pattern == "" { // as an unset variable gives; it would match everything
+			continue
+		}
+		if err := all.add(pattern, "--accept "+pattern); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (all *acceptances) add(pattern, source string) error {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return fmt.Errorf("%s: %w; expected a regular expression for the names of benchmarks", source, err)
+	}
+	*all = append(*all, acceptance{compiled, source})
+	return nil
+}
+
+// addTrailers adds those of the commits that the head has and the base lacks.
+func (all *acceptances) addTrailers(ctx context.Context, repo *gitrepo.Repo, base, head Revision) error {
+	trailers, err := repo.Trailers(ctx, acceptTrailer, base.Commit, head.Commit)
+	if err != nil {
+		return err
+	}
+	for _, trailer := range trailers {
+		if err := all.add(trailer.Value, fmt.Sprintf("%s: %s in %.7s", acceptTrailer, trailer.Value, trailer.Commit)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sourceFor returns that of the first acceptance that matches a name, with or without "Benchmark", or "".
+func (all acceptances) sourceFor(name Name) string {
+	for _, a := range all {
+		if a.pattern.MatchString(name.Name) || a.pattern.MatchString(results.Short(name.Name)) {
+			return a.source
+		}
+	}
+	return ""
+}
+
+// apply lets the accepted benchmarks of a comparison pass.
+func (all acceptances) apply(c *Comparison) {
+	c.Regressed = false
+	for i := range c.Benchmarks {
+		change := &c.Benchmarks[i]
+		if source := all.sourceFor(change.Name); change.Fails && source != "" {
+			change.Fails, change.Accepted = false, source
+		}
+		c.Regressed = c.Regressed || change.Fails
+	}
+}
