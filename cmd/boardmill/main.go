@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardmill/boardmill/cmd/internal/benchcmd"
 	"github.com/boardmill/boardmill/cmd/internal/program"
 )
 
@@ -19,7 +20,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		solveCommand(), inspectCommand(), generateCommand(), listCommand(), showCommand(),
-		verifyCommand(), datasetCommand(), scoreCommand(), reportCommand(), benchCommand(),
+		verifyCommand(), datasetCommand(), scoreCommand(), reportCommand(), benchcmd.New("boardmill bench"),
 	)
 	return root
 }

@@ -1,4 +1,4 @@
-package main
+package benchcmd
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
-func benchBisectCommand() *cobra.Command {
+func bisectCommand() *cobra.Command {
 	var options bench.BisectOptions
 	cmd := &cobra.Command{
 		Use:   "bisect --good REF --bad REF --bench REGEXP [PACKAGE...]",
@@ -26,12 +26,12 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 				return errors.New("--good or --bad is missing; expected both, as in --good v1.2.0 --bad main")
 			}
 			options.Packages = packages
-			options.Log = func(line string) { fmt.Fprintln(benchNotes(cmd), terminal.Printable(line)) }
+			options.Log = func(line string) { fmt.Fprintln(notesOf(cmd), terminal.Printable(line)) }
 			bisection, err := bench.Bisect(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
-			benchWarn(cmd, bisection.Warnings)
+			warn(cmd, bisection.Warnings)
 			return bisection.WriteText(cmd.OutOrStdout())
 		},
 	}
@@ -41,6 +41,6 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 	addThresholdFlag(cmd, &options.Threshold, "the least slowdown from good to bad")
 	flags.DurationVar(&options.Budget, "budget", 0, "the time for each comparison (default as for compare)")
 	flags.BoolVar(&options.HeadBenchmarks, "head-benchmarks", false, "run the bad commit's test files at every commit")
-	addSuiteFlags(cmd, &options.Suite, "500µs")
+	addSuiteFlags(cmd, &options.Suite)
 	return cmd
 }

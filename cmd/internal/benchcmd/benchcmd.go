@@ -1,4 +1,5 @@
-package main
+// Package benchcmd holds the commands of 'boardmill bench', which are also those of the program boardmill-bench.
+package benchcmd
 
 import (
 	"context"
@@ -18,9 +19,10 @@ import (
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
-func benchCommand() *cobra.Command {
+// New returns the command with all others below it. name is how a user calls it, such as "boardmill bench".
+func New(name string) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "bench",
+		Use:   name[strings.LastIndex(name, " ")+1:],
 		Short: "Compare Go benchmarks, gate regressions and keep a history",
 		Long:  "Compare Go benchmarks, gate regressions and keep a history, in any Go module.",
 		Example: `  boardmill bench compare --base main
@@ -32,29 +34,33 @@ func benchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.PersistentFlags().BoolP("quiet", "q", false, "print only results, warnings and errors")
-	cmd.AddCommand(benchCompareCommand(), benchBisectCommand(), benchRunCommand(), benchRecordCommand(), benchBackfillCommand(), benchReportCommand())
+	cmd.AddCommand(compareCommand(), bisectCommand(), runCommand(), recordCommand(), backfillCommand(), reportCommand())
+	for _, c := range append(cmd.Commands(), cmd) {
+		c.Example = strings.ReplaceAll(c.Example, "boardmill bench", name)
+	}
 	return cmd
 }
 
-// benchNotes returns where progress and the summary go.
-func benchNotes(cmd *cobra.Command) io.Writer {
+// notesOf returns where progress and the summary go.
+func notesOf(cmd *cobra.Command) io.Writer {
 	if quiet, _ := cmd.Flags().GetBool("quiet"); quiet {
 		return io.Discard
 	}
 	return cmd.ErrOrStderr()
 }
 
-func benchWarn(cmd *cobra.Command, warnings []string) {
+func warn(cmd *cobra.Command, warnings []string) {
 	for _, warning := range warnings {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", terminal.Printable(warning))
 	}
 }
 
-func addSuiteFlags(cmd *cobra.Command, suite *bench.Suite, sampleTime string) {
+func addSuiteFlags(cmd *cobra.Command, suite *bench.Suite) {
 	flags := cmd.Flags()
 	flags.StringVar(&suite.Bench, "bench", ".", "run the benchmarks that match `REGEXP`, as for 'go test -bench'")
 	flags.StringVar(&suite.Skip, "skip", "", "leave out the benchmarks that match `REGEXP`, as for 'go test -skip'")
-	flags.DurationVar(&suite.SampleTime, "sample-time", 0, "the least length of a sample (default "+sampleTime+")")
+	flags.DurationVar(&suite.SampleTime, "sample-time", 0, "the least length of a sample (default 60ms, or 500ms if the benchmark needs it)")
+	flags.IntSliceVar(&suite.CPU, "cpu", nil, "run each benchmark with each GOMAXPROCS of a `LIST`, as for 'go test -cpu'")
 	flags.DurationVar(&suite.Timeout, "timeout", 10*time.Minute, "fail if one sample takes longer")
 	flags.BoolVar(&suite.NoPinning, "no-pin", false, "never confine a benchmark to one core")
 }
@@ -95,12 +101,12 @@ func (p *percentFlag) Set(text string) error {
 
 // showSuiteProgress draws a bar until the returned function is called.
 func showSuiteProgress(cmd *cobra.Command, suite *bench.Suite) (stop func()) {
-	bar := terminal.NewBar(benchNotes(cmd), "building", terminal.Items)
+	bar := terminal.NewBar(notesOf(cmd), "building", terminal.Items)
 	measuring := false
 	suite.Progress = func(done, planned int) {
 		if !measuring {
 			bar.Close()
-			bar = terminal.NewBar(benchNotes(cmd), "measuring", terminal.Items)
+			bar = terminal.NewBar(notesOf(cmd), "measuring", terminal.Items)
 			measuring = true
 		}
 		bar.Set(int64(done), int64(planned))

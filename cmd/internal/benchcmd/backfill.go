@@ -1,4 +1,4 @@
-package main
+package benchcmd
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 	"github.com/boardmill/boardmill/internal/human"
 )
 
-func benchBackfillCommand() *cobra.Command {
+func backfillCommand() *cobra.Command {
 	var options bench.BackfillOptions
 	cmd := &cobra.Command{
 		Use:   "backfill RANGE --history FOLDER [PACKAGE...]",
@@ -33,13 +33,13 @@ PACKAGE is a pattern as for 'go test'; the default is ./...`,
 			if err != nil {
 				return err
 			}
-			benchWarn(cmd, receipt.Warnings)
-			fmt.Fprintf(benchNotes(cmd), "added %s (%s)\n", human.Count(receipt.Commits, "commit"), human.Count(receipt.Samples, "sample"))
+			warn(cmd, receipt.Warnings)
+			fmt.Fprintf(notesOf(cmd), "added %s (%s)\n", human.Count(receipt.Commits, "commit"), human.Count(receipt.Samples, "sample"))
 			return nil
 		},
 	}
 	addHistoryFlags(cmd, &options.History, &options.Branch, &options.Machine)
 	addRoundsFlag(cmd, &options.Rounds)
-	addSuiteFlags(cmd, &options.Suite, "3ms")
+	addSuiteFlags(cmd, &options.Suite)
 	return cmd
 }

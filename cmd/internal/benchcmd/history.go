@@ -1,4 +1,4 @@
-package main
+package benchcmd
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
-func benchRecordCommand() *cobra.Command {
+func recordCommand() *cobra.Command {
 	var options bench.RecordOptions
 	cmd := &cobra.Command{
 		Use:   "record [FILE...] --history FOLDER",
@@ -29,7 +29,7 @@ adds nothing. The exit code is 1 if a malformed result had to be left out.`,
 		Example: `  go test -run '^$' -bench . -count 10 ./... | boardmill bench record --history history
   boardmill bench record old.txt --history history --revision v1.2.0 --machine ci`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			inputs, err := benchInputs(cmd, files)
+			inputs, err := inputsOf(cmd, files)
 			if err != nil {
 				return err
 			}
@@ -38,10 +38,10 @@ adds nothing. The exit code is 1 if a malformed result had to be left out.`,
 				return err
 			}
 			for _, name := range receipt.Known {
-				fmt.Fprintf(benchNotes(cmd), "%s: already in the history\n", terminal.Printable(name))
+				fmt.Fprintf(notesOf(cmd), "%s: already in the history\n", terminal.Printable(name))
 			}
-			benchWarn(cmd, receipt.Rejects)
-			fmt.Fprintf(benchNotes(cmd), "added %s (%s) of %.12s on %s\n", human.Count(receipt.Runs, "run"),
+			warn(cmd, receipt.Rejects)
+			fmt.Fprintf(notesOf(cmd), "added %s (%s) of %.12s on %s\n", human.Count(receipt.Runs, "run"),
 				human.Count(receipt.Samples, "sample"), terminal.Printable(receipt.Revision), terminal.Printable(receipt.Machine))
 			if len(receipt.Rejects) > 0 {
 				return program.ErrFindings
@@ -64,7 +64,7 @@ func addHistoryFlags(cmd *cobra.Command, history, branch, machine *string) {
 	flags.StringVar(machine, "machine", "", "the `NAME` of the machine that measured (default this host's)")
 }
 
-func benchInputs(cmd *cobra.Command, files []string) (inputs []bench.Input, err error) {
+func inputsOf(cmd *cobra.Command, files []string) (inputs []bench.Input, err error) {
 	if len(files) == 0 {
 		files = []string{"-"}
 	}
@@ -85,7 +85,7 @@ func benchInputs(cmd *cobra.Command, files []string) (inputs []bench.Input, err 
 	return inputs, nil
 }
 
-func benchReportCommand() *cobra.Command {
+func reportCommand() *cobra.Command {
 	var options bench.ReportOptions
 	var output string
 	cmd := &cobra.Command{
@@ -117,13 +117,13 @@ repository, whose ancestry orders the commits. The exit code is 1 if a file had 
 			}
 			shifts := cmd.OutOrStdout()
 			if output == "-" {
-				shifts = benchNotes(cmd)
+				shifts = notesOf(cmd)
 			}
 			if err := summary.WriteShifts(shifts); err != nil {
 				return err
 			}
-			benchWarn(cmd, summary.Skipped)
-			fmt.Fprintf(benchNotes(cmd), "%s, %s\n", human.Count(summary.Runs, "run"), human.Count(summary.Shifts, "lasting shift"))
+			warn(cmd, summary.Skipped)
+			fmt.Fprintf(notesOf(cmd), "%s, %s\n", human.Count(summary.Runs, "run"), human.Count(summary.Shifts, "lasting shift"))
 			if len(summary.Skipped) > 0 {
 				return program.ErrFindings
 			}
