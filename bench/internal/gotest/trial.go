@@ -66,22 +66,24 @@ func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
 	}
 	t.setUpWait = baseline.asleep
 
-	// The first guess holds whatever a process does on first use, and nothing of what it does while the timer is stopped.
+	// The first guess holds whatever is done on first use, and nothing of what is done while the timer is stopped.
+	// So the trial goes by what more iterations add to the baseline, timed or not.
 	const firstLength, mostUntimed = 4 * time.Millisecond, 4
 	profilePath := filepath.Join(b.Package.tree.Scratch, "trial.pprof")
+	timed := func(s sample) float64 { return float64(s.timed()) * float64(s.spent()) / float64(s.wall) }
 	var s sample
-	for iterations := iterationsIn(firstLength, t.iteration); ; {
-		if s, err = b.sample(ctx, iterations, launch{watch: true, args: []string{"-test.cpuprofile=" + profilePath}}); err != nil {
+	for more := iterationsIn(firstLength, t.iteration); ; {
+		if s, err = b.sample(ctx, baselineIterations+more, launch{watch: true, args: []string{"-test.cpuprofile=" + profilePath}}); err != nil {
 			return err
 		}
-		took := max(float64(s.timed())*float64(s.spent())/float64(s.wall), float64(s.spent()-baseline.spent())/mostUntimed, 1)
-		t.iteration = took / float64(iterations)
-		const mostGrowth = 100 // as in 'go test': the time of a few iterations says little
-		next := min(iterationsIn(length, t.iteration), mostGrowth*iterations)
-		if took >= float64(length)/2 || next <= iterations {
+		took := max(timed(s)-timed(baseline), float64(s.spent()-baseline.spent())/mostUntimed, 1)
+		t.iteration = took / float64(more)
+		const mostGrowth = 20 // the time of a few iterations says little
+		next := min(iterationsIn(length, t.iteration), mostGrowth*more)
+		if took >= max(float64(length)/2, timed(baseline)) || next <= more {
 			break
 		}
-		iterations = next
+		more = next
 	}
 
 	const mostBaseline, mostCores = 3, 1.25
