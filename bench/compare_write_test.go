@@ -41,6 +41,8 @@ func TestTheMarkdownHeadingAgreesWithTheRows(t *testing.T) {
 		{bench.Change{Verdict: "slower", Fails: true, Doubt: "metric"}, "inconclusive", "regression"},
 		{bench.Change{Verdict: "inconclusive", Fails: true, Doubt: "noise"}, "worse", "regression"},
 		{bench.Change{Verdict: "inconclusive", Fails: true, Doubt: "noise"}, "same", "failed"},
+		{bench.Change{Verdict: "inconclusive", Doubt: "noise"}, "same", "passed, with open verdicts"},
+		{bench.Change{Verdict: "probably slower", Fails: true, Doubt: "noise"}, "same", "regression"},
 	} {
 		c := bench.Comparison{
 			Regressed:  test.row.Fails,
@@ -50,6 +52,9 @@ func TestTheMarkdownHeadingAgreesWithTheRows(t *testing.T) {
 		var out strings.Builder
 		if err := c.WriteMarkdown(&out); err != nil {
 			t.Fatal(err)
+		}
+		if isFolded := strings.Contains(out.String(), "<details>"); isFolded != (test.want == "no regression found") {
+			t.Errorf("%+v is folded: %v", test.row, isFolded)
 		}
 		if got, _, _ := strings.Cut(out.String(), "\n"); got != "### Benchmarks: "+test.want {
 			t.Errorf("%+v with allocations %s: got %q, want %q", test.row, test.allocations, got, test.want)

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: project
-          fetch-depth: 2 # the merge commit and its first parent, the tip of the target branch
+          fetch-depth: 0 # the target branch, and the commits whose trailers accept a change
           persist-credentials: false
       - &fetch-boardmill
         uses: actions/checkout@v5
@@ -40,9 +40,9 @@ jobs:
           go-version: stable
           cache-dependency-path: "*/go.sum"
       - &install-boardmill
-        run: go -C ../boardmill install ./cmd/boardmill
+        run: go -C ../boardmill install ./cmd/boardmill-bench
       - name: Compare with the target branch
-        run: boardmill bench compare --base HEAD^1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        run: boardmill-bench compare --base HEAD^1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
   history:
     if: github.event_name == 'push'
@@ -58,7 +58,7 @@ jobs:
       - *set-up-go
       - *install-boardmill
       - name: Measure
-        run: boardmill bench run -o ../bench.txt
+        run: boardmill-bench run -o ../bench.txt
       - name: Extend the history
         run: |
           git config user.name "github-actions[bot]"
@@ -71,7 +71,7 @@ jobs:
             else
               git -C ../store switch --orphan "first-run-$attempt"
             fi
-            boardmill bench record ../bench.txt --history ../store/history \
+            boardmill-bench record ../bench.txt --history ../store/history \
               --revision "$GITHUB_SHA" --branch "$GITHUB_REF_NAME" --machine "github-$RUNNER_OS-$RUNNER_ARCH"
             git -C ../store add history
             git -C ../store commit --allow-empty -m "Record $GITHUB_SHA"
@@ -80,7 +80,7 @@ jobs:
           done
           exit 1
       - name: Draw the history
-        run: boardmill bench report --history ../store/history -o ../history.html
+        run: boardmill-bench report --history ../store/history -o ../history.html
       - uses: actions/upload-artifact@v4
         with:
           name: benchmark-history

@@ -22,7 +22,7 @@ const module = "github.com/boardmill/boardmill/"
 // layers lists folders from the top down. A package belongs to the longest folder that holds it.
 // It may import packages of that folder and of lower layers, but not of another folder in its layer.
 var layers = [][]string{
-	{"cmd/boardmill", "cmd/boardmill-cluster", "scripts"},
+	{"cmd/boardmill", "cmd/boardmill-bench", "cmd/boardmill-cluster", "scripts"},
 	{"cmd/internal"},
 	{"datasets", "bench"},
 	{"pipeline/cluster"},
@@ -73,6 +73,15 @@ func TestThePipelineDependsOnNoPuzzleAndNoTerminal(t *testing.T) {
 			if chain := importChain(packages, name, target); within(name, "pipeline") && chain != nil {
 				t.Errorf("the pipeline depends on %s: %s", target, strings.Join(chain, " imports "))
 			}
+		}
+	}
+}
+
+func TestTheGateOnItsOwnHasNoPuzzleAndNoS3(t *testing.T) {
+	packages := readModule(t)
+	for _, target := range []string{"solver", "pipeline", "internal/store/s3store"} {
+		if chain := importChain(packages, "cmd/boardmill-bench", target); chain != nil || packages[target] == nil {
+			t.Errorf("%s is gone, or the gate depends on it: %s", target, strings.Join(chain, " imports "))
 		}
 	}
 }

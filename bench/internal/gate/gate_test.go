@@ -55,7 +55,7 @@ func (s *simulation) Measure(benchmark int, span time.Duration) (Round, error) {
 		base = append(base, result(sample(1), results.Allocations, allocs()))
 		head = append(head, result(sample(headFactor), results.Allocations, allocs()+extra))
 	}
-	return NewRound(base, head), nil
+	return NewRound(base, head, results.IsRate), nil
 }
 
 func result(nanoseconds float64, unit string, value float64) *benchfmt.Result {
@@ -140,12 +140,26 @@ func TestOneMoreAllocationIsCaught(t *testing.T) {
 }
 
 func TestTimeGoesToOpenVerdicts(t *testing.T) {
-	o := simulate(1, 5, 0, 50).run(t, 5, 0)
+	o := simulate(1, 4, 0, 50).run(t, 5, 0)
 	if o.assessments[0].Verdict != Inconclusive || len(o.rounds[0]) <= len(o.rounds[1]) || len(o.rounds[2]) != looks[0] {
 		t.Errorf("%d, %d and %d rounds: %+v", len(o.rounds[0]), len(o.rounds[1]), len(o.rounds[2]), o.assessments)
 	}
 	if o.took > leastDefaultBudget+2*time.Second {
 		t.Errorf("took %v", o.took)
+	}
+}
+
+func TestAnOpenSlowdownGetsMoreTimeAndThenFails(t *testing.T) {
+	noisy := func(change float64) outcome {
+		s := simulate(3, change)
+		s.layoutNoise, s.overrun = 1, 2*time.Second
+		return s.run(t, 5, 0)
+	}
+	if o := noisy(40); o.assessments[0].Verdict != ProbablySlower || !o.assessments[0].Regressed || o.took < 3*leastDefaultBudget {
+		t.Errorf("after %v: %+v", o.took, o.assessments[0])
+	}
+	if o := noisy(-30); o.assessments[0].Verdict != Inconclusive || o.assessments[0].Regressed || o.took > 2*leastDefaultBudget {
+		t.Errorf("after %v: %+v", o.took, o.assessments[0])
 	}
 }
 
@@ -155,7 +169,7 @@ func TestSlowBenchmarks(t *testing.T) {
 		s.overrun, s.layoutNoise = 20*time.Second, 0.3
 		return s
 	}
-	if o := slow().run(t, 5, 0); len(o.rounds[0]) != looks[0] || len(o.rounds[1]) < looks[2] {
+	if o := slow().run(t, 5, 0); len(o.rounds[0]) < looks[0] || len(o.rounds[1]) < looks[2] {
 		t.Errorf("%d rounds of the slow benchmark and %d of the quick one; want a first look, and no starving", len(o.rounds[0]), len(o.rounds[1]))
 	}
 	if o := slow().run(t, 5, 30*time.Second); len(o.rounds[0]) != 2 || o.assessments[0].Verdict != Inconclusive {
@@ -203,7 +217,7 @@ func TestTheVerdictFollowsFromTheIntervalShown(t *testing.T) {
 			t.Fatalf("%+v", a)
 		}
 	}
-	if len(seen) != 4 {
+	if len(seen) != 5 {
 		t.Errorf("only %v came up", seen)
 	}
 }
@@ -226,7 +240,7 @@ func TestMetrics(t *testing.T) {
 		{"boards/s", 100, 200, Better},
 		{"ratio", 1, math.NaN(), ""},
 	} {
-		round := NewRound([]*benchfmt.Result{result(1, test.unit, test.base)}, []*benchfmt.Result{result(1, test.unit, test.head)})
+		round := NewRound([]*benchfmt.Result{result(1, test.unit, test.base)}, []*benchfmt.Result{result(1, test.unit, test.head)}, results.IsRate)
 		for _, gated := range []string{test.unit, results.Time} {
 			a := Rules{Threshold: 5, Benchmarks: 1, Gated: []string{gated}}.Assess(slices.Repeat([]Round{round}, FewestRounds))
 			if a.Metrics[test.unit].Verdict != test.want || a.Regressed != (test.want == Worse && gated == test.unit) {

@@ -1,9 +1,8 @@
 package gotest
 
 import (
-	"strings"
+	"slices"
 	"testing"
-	"time"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -11,29 +10,58 @@ import (
 )
 
 func TestOutputFindsResultsAmongOtherText(t *testing.T) {
-	const text = "pkg: example.com/p\nBenchmarkA\nstatus: starting\nBenchmarks are fun\n" +
-		"no newline, BenchmarkA-2   \t      10\t  25.5 ns/op\t 3 allocs/op\n--- FAIL: BenchmarkA-2\n    a_test.go:9: wrong\n"
-	var got []*benchfmt.Result
-	out := &output{emit: func(r *benchfmt.Result) { got = append(got, r) }}
+	const text = "pkg: example.com/p\nBenchmarkA\nstatus: starting\nBenchmarks are fun\nUnit hits assume=exact better=higher\n" +
+		"no newline, BenchmarkA-2   \t      10\t  25.5 ns/op\t 3 allocs/op\nBenchmarkB\n    a_test.go:9: wrong\n--- FAIL: BenchmarkB-2\n"
+	out := &output{onResult: func() {}}
 	for i := range len(text) {
 		_, _ = out.Write([]byte{text[i]})
 	}
+	got := out.results
 	if len(got) != 1 || got[0].Name.String() != "A-2" || results.Value(got[0], results.Time) != 25.5 ||
-		got[0].GetConfig("pkg") != "example.com/p" || got[0].GetConfig("status") != "" {
-		t.Errorf("got %+v", got)
+		got[0].GetConfig("pkg") != "example.com/p" || got[0].GetConfig("status") != "" || out.better["hits"] != "higher" {
+		t.Errorf("got %+v, and the units %v", got, out.better)
 	}
-	if !out.failed || !strings.HasSuffix(out.tail(), "wrong") {
-		t.Errorf("failed is %v, with %q", out.failed, out.tail())
+	if want := (Omission{Name: "BenchmarkB-2", Failed: true, Reason: "a_test.go:9: wrong"}); !slices.Equal(out.omitted, []Omission{want}) {
+		t.Errorf("omitted %+v", out.omitted)
 	}
 }
 
-func TestDemandCountsOnlyTheWaitsOfWorkingThreads(t *testing.T) {
-	for want, threads := range map[time.Duration]map[int]threadTime{
-		21: {1: {10, 10}, 2: {1, 19}},  // one worker on a shared core, and a helper
-		40: {1: {10, 10}, 2: {10, 10}}, // two workers that got one core between them
+func TestShortSamplesMustAgreeWithFullOnes(t *testing.T) {
+	// turnsOf returns a turn for each base time, head time and head allocations.
+	turnsOf := func(figures ...[3]float64) (all turns) {
+		result := func(ns, allocations float64) *benchfmt.Result {
+			return &benchfmt.Result{Values: []benchfmt.Value{{Value: ns, Unit: results.Time}, {Value: allocations, Unit: results.Allocations}}}
+		}
+		for _, f := range figures {
+			all = append(all, []*benchfmt.Result{result(f[0], 0), result(f[1], f[2])})
+		}
+		return all
+	}
+	same := turnsOf([3]float64{100, 100})
+	for _, c := range []struct {
+		name        string
+		usual, full turns
+		want        bool
+	}{
+		{"a machine that drifts", same, turnsOf([3]float64{112, 113}), true},
+		{"a late cost", same, turnsOf([3]float64{100, 106}), false},
+		{"a late cost on both sides", same, turnsOf([3]float64{150, 150}), false},
+		{"a cost in each sample", turnsOf([3]float64{100, 115}), same, false},
+		{"allocations before the loop", turnsOf([3]float64{100, 100, 2}), same, false},
+		{"one disturbed turn", same, turnsOf([3]float64{100, 110}, [3]float64{100, 101}), true},
+		{"a large change", turnsOf([3]float64{100, 200}), turnsOf([3]float64{100, 190}), true},
 	} {
-		if got := demand(threads); got != want {
-			t.Errorf("%v: got %d, want %d", threads, got, want)
+		g := Group{Members: make([]*Benchmark, 2), Threshold: 0.05}
+		if got := g.agree(c.usual, c.full); got != c.want {
+			t.Errorf("%s: %v", c.name, got)
+		}
+	}
+}
+
+func TestUnitsOfTimeAreKnown(t *testing.T) {
+	for unit, want := range map[string]bool{"ns/item": true, "p99-ms": true, "sec/op": true, "µs": true, "MB/s": false, "syscalls/op": false, "boards/s": false} {
+		if got := duration.MatchString(unit); got != want {
+			t.Errorf("%s: %v", unit, got)
 		}
 	}
 }

@@ -91,8 +91,48 @@ func TestACopiedRunCountsOnce(t *testing.T) {
 	c := NewCollection()
 	c.Add(run("m", 0, 200))
 	c.Add(run("m", 0, 200))
-	if p, _ := c.Page(options); !strings.Contains(string(p.Sections[0].Body), ", 3 samples") {
+	c.Add(run("m", 1, 200))
+	if p, _ := c.Page(options); strings.Count(string(p.Sections[0].Body), ", 3 samples") != 4 {
 		t.Error("want 3 samples")
+	}
+}
+
+func TestALargeChangeAtTheNewestCommitIsNotYetConfirmed(t *testing.T) {
+	c := NewCollection()
+	for commit, step := range []struct {
+		slow float64
+		want string
+	}{{200, ""}, {205, ""}, {200, ""}, {300, "v3 recent"}, {300, "v3 recent"}, {300, "v3"}, {300, "v3"}} {
+		c.Add(run("m", commit, step.slow))
+		p, shifts := c.Page(options)
+		got := ""
+		for _, s := range shifts {
+			if got += s.Commit; s.IsRecent {
+				got += " recent"
+			}
+		}
+		body := string(p.Sections[0].Body)
+		if got != step.want || strings.Contains(body, "Not yet confirmed") != strings.HasSuffix(got, "recent") {
+			t.Errorf("after commit %d: %q, want %q", commit, got, step.want)
+		}
+		if hasChart := strings.Contains(body, "over commits"); hasChart != (commit > 0) {
+			t.Errorf("after commit %d, a chart is drawn: %v", commit, hasChart)
+		}
+	}
+}
+
+// A machine that changes its speed between rounds does not change a ratio.
+func TestVariantsAreComparedRoundByRound(t *testing.T) {
+	var rows []history.Row
+	for name, times := range map[string][]float64{"BenchmarkA/x": {100, 100, 200, 200, 200}, "BenchmarkA/y": {400, 400, 800, 800, 400}} {
+		for _, ns := range times {
+			rows = append(rows, history.Row{RunID: "1", Revision: "v1", Benchmark: name, Unit: "ns/op", Sample: ns})
+		}
+	}
+	c := NewCollection()
+	c.Add(rows)
+	if p, _ := c.Page(options); !strings.Contains(string(p.Sections[0].Body), "4.00×") {
+		t.Errorf("no ratio of 4 in %s", p.Sections[0].Body)
 	}
 }
 
