@@ -7,15 +7,16 @@
 //
 // # Method
 //
-// On a shared machine a core's speed can change by half within milliseconds, and two cores differ at the
-// same moment. Ten samples of the base followed by ten of the head measure that. The gate cancels it:
+// A verdict is about what "go test -bench" reports: the mean over a long run. But on a shared machine a core's speed
+// can change by half within milliseconds, and ten samples of the base followed by ten of the head measure that.
+// The gate cancels it:
 //
-//  1. Short turns. For one benchmark at a time, a process of each side is started and paused. They are
-//     resumed in turn for one warm-up and one sample each, with the same number of iterations. Which side
-//     starts is drawn anew with each pair of processes, and the pair is replaced after about 16 turns.
-//  2. One core. On Linux, a benchmark that keeps only one core busy has both processes pinned to the same
-//     core, with GOMAXPROCS=1. Parallel and waiting benchmarks keep the whole machine, as do those that
-//     keep the garbage collector busy.
+//  1. Long samples. Each is a process of its own that runs for about 60 ms, with the same number of iterations on
+//     both sides. First the sides also run for 500 ms. If that gives another time, another change or other allocations,
+//     the benchmark has a cost that comes late, seldom or once a sample, and all its samples take 500 ms.
+//  2. One core, and its CPU time. On Linux the two processes run at the same time on one core, with GOMAXPROCS=1, so
+//     the kernel lets them alternate every few milliseconds. A sample's time is the CPU time of its process, less
+//     that of one with two iterations. Other programs then hardly matter. See "Clocks" for the exceptions.
 //  3. A new layout each round. Where a function lands in the binary changes its speed, and any edit moves
 //     it. Each round links both sides again, with the functions aligned to 64 bytes and in a new random
 //     order. Static data and the code within a function are not varied.
@@ -26,19 +27,23 @@
 //     divided by the number of benchmarks and of looks at their verdicts. Allocations take the same test
 //     at a tenth of that risk, so counts that vary from run to run raise no alarm.
 //  6. Time goes to open verdicts. A settled benchmark drops out, and one that seems slower gets longer
-//     rounds, and twice as many.
+//     rounds, twice as many, and up to four times the default budget.
 //
-// # The length of a sample
+// # Clocks
 //
-// Short samples pair best, but do not always show the steady state that "go test" reports. So each
-// benchmark is first tried at lengths that grow fourfold, up to at least 20 ms and at most about 1 s, and
-// gets the shortest whose time is within 15% of a longer one's. Both sides take the longer of their two.
+// A benchmark that sleeps, waits for a file or starts goroutines to do its work runs one side after the other, on the
+// whole machine and by the wall clock, since CPU time would miss a longer wait or a contended lock. So does one that
+// reports an ns/op of its own, and any benchmark on another system than Linux.
 //
-// Samples thus grow until a cost that is paid in each, such as filling a cache, is spread thin, and until
-// they hold the garbage collector's work. If the collector adds at most half to the time, and the garbage
-// changed no more than the time did, they stay short, and the times shown lack that part. Allocations
-// before the loop are counted in one long sample a round. A sample of 100 ms or more is a process of its
-// own, unpinned, unless a process needs a warm-up.
+// Between these two lies a benchmark that keeps one goroutine busy but cannot share a core: it stops its timer, has a long
+// set-up, loads the garbage collector, reports other times, or fails beside a second process, as with a fixed port.
+// Its sides run one after the other, and the time that it reports is cut by the share for which its process had no core.
+//
+// # Unchanged packages
+//
+// A package is not measured if its test binary, built with -trimpath, and its test files are the same on both
+// sides, and it reads no other file that differs. To tell, its benchmarks are run once in the base's export, and the
+// files' times of access show what they have read. Where those are not kept, any difference makes it count as changed.
 //
 // # Profiles
 //
@@ -51,4 +56,5 @@
 // Runs in a history are not paired, so it sees less than the gate. Each series of medians is cut into flat
 // levels by a fit that ignores spikes. A cut is a shift if both levels last three commits, they differ by
 // the threshold and by more than the noise between commits explains, and a slope does not explain it.
+// A younger step is flagged if it is twice the threshold beyond each of the five commits before it.
 package bench

@@ -3,6 +3,7 @@
 //
 // Each function does one job ten times. The script plants a 10% slowdown by making that eleven,
 // and an allocation by adding a line, so every function starts with the same loop.
+// Flush and Evict instead have a cost that comes seldom or late, which the script raises.
 package suite
 
 import (
@@ -83,4 +84,30 @@ func Decode(text []byte) (err error) {
 		err = json.Unmarshal(text, &games)
 	}
 	return err
+}
+
+// These are the jobs of each thousandth call of Flush, and those of Evict once its cache is full.
+const flushJobs, evictJobs = 0, 100
+
+func Flush(values []int, call int) (sum int) {
+	jobs := 1
+	if call%1000 == 999 {
+		jobs += flushJobs
+	}
+	for range jobs {
+		sum += Sum(values)
+	}
+	return sum
+}
+
+// Evict has filled its cache after about 100 ms, which is longer than a usual sample.
+func Evict(data []byte, call int) (sum [32]byte) {
+	jobs := 100
+	if call >= 2000 {
+		jobs = evictJobs
+	}
+	for range jobs {
+		sum = sha256.Sum256(data)
+	}
+	return sum
 }

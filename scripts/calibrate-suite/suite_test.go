@@ -60,6 +60,20 @@ func BenchmarkMatch(b *testing.B) {
 	}
 }
 
+func BenchmarkFlush(b *testing.B) {
+	values := shuffled(1000)
+	for call := 0; b.Loop(); call++ {
+		Flush(values, call)
+	}
+}
+
+func BenchmarkEvict(b *testing.B) {
+	data := make([]byte, 640)
+	for call := 0; b.Loop(); call++ {
+		Evict(data, call)
+	}
+}
+
 // The last two use b.N, which sets up and times differently from b.Loop.
 
 func BenchmarkFormat(b *testing.B) {

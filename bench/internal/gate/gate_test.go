@@ -140,26 +140,40 @@ func TestOneMoreAllocationIsCaught(t *testing.T) {
 }
 
 func TestTimeGoesToOpenVerdicts(t *testing.T) {
-	o := simulate(1, 4, 0, 50).run(t, 5, 0)
+	o := simulate(1, 5, 0, 50).run(t, 5, 0)
 	if o.assessments[0].Verdict != Inconclusive || len(o.rounds[0]) <= len(o.rounds[1]) || len(o.rounds[2]) != looks[0] {
 		t.Errorf("%d, %d and %d rounds: %+v", len(o.rounds[0]), len(o.rounds[1]), len(o.rounds[2]), o.assessments)
 	}
-	if o.took > leastDefaultBudget+2*time.Second {
+	if o.took > suspectBudgetFactor*leastDefaultBudget+2*time.Second {
 		t.Errorf("took %v", o.took)
 	}
 }
 
+// A seesaw is a sampler whose rounds lie far above and far below a ratio in turn.
+type seesaw struct{ logRatio, swing float64 }
+
+func (*seesaw) Relink([]int) error { return nil }
+
+func (s *seesaw) Measure(int, time.Duration) (Round, error) {
+	time.Sleep(3 * time.Second)
+	s.swing = -s.swing
+	return Round{LogRatio: s.logRatio + s.swing}, nil
+}
+
 func TestAnOpenSlowdownGetsMoreTimeAndThenFails(t *testing.T) {
-	noisy := func(change float64) outcome {
-		s := simulate(3, change)
-		s.layoutNoise, s.overrun = 1, 2*time.Second
-		return s.run(t, 5, 0)
-	}
-	if o := noisy(40); o.assessments[0].Verdict != ProbablySlower || !o.assessments[0].Regressed || o.took < 3*leastDefaultBudget {
-		t.Errorf("after %v: %+v", o.took, o.assessments[0])
-	}
-	if o := noisy(-30); o.assessments[0].Verdict != Inconclusive || o.assessments[0].Regressed || o.took > 2*leastDefaultBudget {
-		t.Errorf("after %v: %+v", o.took, o.assessments[0])
+	for _, c := range []struct {
+		logRatio float64
+		want     Verdict
+		took     time.Duration
+	}{{0.3, ProbablySlower, 4 * leastDefaultBudget}, {-0.3, Inconclusive, leastDefaultBudget}} {
+		synctest.Test(t, func(t *testing.T) {
+			rules, start := Rules{Threshold: 5, Benchmarks: 1, Gated: []string{results.Time}}, time.Now()
+			rounds, err := Schedule{Rules: rules}.Run(&seesaw{c.logRatio, 1})
+			a := rules.Assess(rounds[0])
+			if err != nil || a.Verdict != c.want || a.Regressed != (c.want == ProbablySlower) || time.Since(start) != c.took {
+				t.Errorf("after %v: %+v, %v", time.Since(start), a, err)
+			}
+		})
 	}
 }
 

@@ -70,17 +70,16 @@ func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
 	// So the trial goes by what more iterations add to the baseline, timed or not.
 	const firstLength, mostUntimed = 4 * time.Millisecond, 4
 	profilePath := filepath.Join(b.Package.tree.Scratch, "trial.pprof")
-	timed := func(s sample) float64 { return float64(s.timed()) * float64(s.spent()) / float64(s.wall) }
 	var s sample
 	for more := iterationsIn(firstLength, t.iteration); ; {
 		if s, err = b.sample(ctx, baselineIterations+more, launch{watch: true, args: []string{"-test.cpuprofile=" + profilePath}}); err != nil {
 			return err
 		}
-		took := max(timed(s)-timed(baseline), float64(s.spent()-baseline.spent())/mostUntimed, 1)
+		took := max(s.timedIfIdle()-baseline.timedIfIdle(), float64(s.spent()-baseline.spent())/mostUntimed, 1)
 		t.iteration = took / float64(more)
 		const mostGrowth = 20 // the time of a few iterations says little
 		next := min(iterationsIn(length, t.iteration), mostGrowth*more)
-		if took >= max(float64(length)/2, timed(baseline)) || next <= more {
+		if took >= max(float64(length)/2, baseline.timedIfIdle()) || next <= more {
 			break
 		}
 		more = next
@@ -99,6 +98,14 @@ func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
 	}
 	b.timing = t
 	return nil
+}
+
+// timedIfIdle returns about the nanoseconds that a watched sample would have reported on an idle machine.
+func (s sample) timedIfIdle() float64 {
+	if s.timed() > s.wall { // it is made up
+		return float64(s.timed())
+	}
+	return float64(s.timed()) * float64(s.spent()) / float64(s.wall)
 }
 
 // duration matches a benchmark's own unit of time, such as ns/item or p99-ms, which a shared core would double.
