@@ -74,7 +74,9 @@ func watchSleep(pid int) (stop func() time.Duration) {
 func isAsleep(pid int) bool {
 	threads, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	if err != nil {
-		return true // nothing is known, and the wall clock is right for any benchmark
+		// The process has ended, unless there is no /proc. Then the wall clock is right for any benchmark.
+		_, err = os.Stat("/proc/self")
+		return err != nil
 	}
 	for _, thread := range threads {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/stat", pid, thread.Name()))

@@ -113,7 +113,7 @@ var duration = regexp.MustCompile(`^([^/]*[-_])?(ns|[uµm]?s|secs?|seconds)([-_/
 
 // waits reports whether a watched sample slept for a notable part of its time, which CPU time would miss.
 func (t *timing) waits(s sample) bool {
-	const share, least = 0.02, 5 * time.Millisecond
+	const share, least = 0.02, 10 * time.Millisecond
 	return s.asleep-t.setUpWait > max(time.Duration(share*float64(s.cpu)), least)
 }
 
