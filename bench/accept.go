@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/boardmill/boardmill/bench/internal/gitrepo"
 	"github.com/boardmill/boardmill/bench/internal/results"
 )
 
@@ -40,18 +39,16 @@ func (all *acceptances) add(pattern, source string) error {
 	return nil
 }
 
-// addTrailers adds those of the commits that the head has and the base lacks.
-func (all *acceptances) addTrailers(ctx context.Context, repo *gitrepo.Repo, base, head Revision) error {
-	trailers, err := repo.Trailers(ctx, acceptTrailer, base.Commit, head.Commit)
-	if err != nil {
-		return err
-	}
+// addTrailers adds those of the commits that the head has and the base lacks. A malformed one
+// only gives a warning, since a commit's message may be past mending.
+func (all *acceptances) addTrailers(ctx context.Context, w *workspace, base, head Revision) error {
+	trailers, err := w.repo.Trailers(ctx, acceptTrailer, base.Commit, head.Commit)
 	for _, trailer := range trailers {
 		if err := all.add(trailer.Value, fmt.Sprintf("%s: %s in %.7s", acceptTrailer, trailer.Value, trailer.Commit)); err != nil {
-			return err
+			w.warnings = append(w.warnings, err.Error())
 		}
 	}
-	return nil
+	return err
 }
 
 // sourceFor returns that of the first acceptance that matches a name, with or without "Benchmark", or "".

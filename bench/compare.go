@@ -173,7 +173,7 @@ func Compare(ctx context.Context, options CompareOptions) (*Comparison, error) {
 	if err := judge.checkUnits(slices.Concat(base.benchmarks, head.benchmarks, base.unchanged)); err != nil {
 		return nil, err
 	}
-	if err := accepted.addTrailers(ctx, w.repo, base.revision, head.revision); err != nil {
+	if err := accepted.addTrailers(ctx, w, base.revision, head.revision); err != nil {
 		return nil, err
 	}
 	buildSeconds := time.Since(start).Seconds()

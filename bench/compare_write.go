@@ -269,7 +269,7 @@ func (m MetricChange) remark(s style) string {
 		return "more " + noun
 	case noun != "" && verdict == gate.Better:
 		return "fewer " + noun
-	case noun != "" && verdict == gate.Inconclusive && m.Head > m.Base:
+	case m.Unit == results.Allocations && verdict == gate.Inconclusive && m.Head > m.Base:
 		return "perhaps more " + noun
 	case m.Unit != "MB/s" && (verdict == gate.Worse || verdict == gate.Better):
 		return m.Verdict + " " + s.quote(m.Unit)

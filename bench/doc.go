@@ -12,8 +12,8 @@
 // The gate cancels it:
 //
 //  1. Long samples. Each is a process of its own that runs for about 60 ms, with the same number of iterations on
-//     both sides. First the sides also run for 500 ms. If that gives another time, another change or other allocations,
-//     the benchmark has a cost that comes late, seldom or once a sample, and all its samples take 500 ms.
+//     both sides. First the sides also run for 500 ms. Unless that gives the same time, change and allocations,
+//     the benchmark may have a cost that comes late, seldom or once a sample, and all its samples take 500 ms.
 //  2. One core, and its CPU time. On Linux the two processes run at the same time on one core, with GOMAXPROCS=1, so
 //     the kernel lets them alternate every few milliseconds. A sample's time is the CPU time of its process, less
 //     that of one with two iterations. Other programs then hardly matter. See "Clocks" for the exceptions.

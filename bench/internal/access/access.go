@@ -14,8 +14,8 @@ import (
 // longAgo is before any file was changed. Even a file system that is mounted with relatime then notes the next read.
 var longAgo = time.Unix(1, 0)
 
-// Reads calls run, and reports whether any of the files below a folder was read meanwhile, or the folder that
-// holds it or would hold it was listed. Where that cannot be told, it reports true. The names have slashes.
+// Reads calls run, and reports whether any of the files below a folder was read meanwhile, or may be read by a longer run:
+// its folder was listed, or a file of its kind beside it was read. Where that cannot be told, it reports true. The names have slashes.
 func Reads(folder string, names []string, run func()) bool {
 	root, err := os.OpenRoot(folder) // a symbolic link may lead anywhere, and nothing outside may be touched
 	if err != nil {
@@ -37,6 +37,12 @@ func Reads(folder string, names []string, run func()) bool {
 			parent = path.Dir(parent)
 		}
 		watched[parent] = true
+		siblings, _ := fs.ReadDir(root.FS(), parent)
+		for _, sibling := range siblings {
+			if sibling.Type().IsRegular() && path.Ext(sibling.Name()) == path.Ext(name) {
+				watched[path.Join(parent, sibling.Name())] = true
+			}
+		}
 	}
 	if len(names) > 0 && !notesReads(root) {
 		return true

@@ -30,13 +30,15 @@ type Benchmark struct {
 
 // An Omission is a benchmark that gave no result, since it skipped itself or failed.
 type Omission struct {
-	Name   string // without a suffix
+	Name   string // without a suffix; empty if the binary fails outside any benchmark
 	Failed bool
 	Reason string // the last line that it printed
 }
 
 // Covers reports whether a benchmark is the one omitted, or lies below it.
-func (o Omission) Covers(b *Benchmark) bool { return strings.HasPrefix(b.bare+"/", o.Name+"/") }
+func (o Omission) Covers(b *Benchmark) bool {
+	return o.Name == "" || strings.HasPrefix(b.bare+"/", o.Name+"/")
+}
 
 // A Discovery is what a package's benchmarks did when each was run once.
 type Discovery struct {
@@ -50,7 +52,7 @@ type Discovery struct {
 const discoveryTime = time.Millisecond
 
 // Discover runs, once and briefly, the benchmarks that pattern matches and skip does not, as for 'go test -bench -skip'.
-// An empty skip leaves none out. Its error is of a binary that fails outside any benchmark.
+// An empty skip leaves none out.
 func (p *Package) Discover(ctx context.Context, pattern, skip string) (d Discovery, err error) {
 	list := p.tree.CPU
 	if list == nil {
@@ -70,8 +72,11 @@ func (p *Package) discover(ctx context.Context, d *Discovery, procs int, pattern
 		args = append(args, "-test.skip="+skip)
 	}
 	r, err := p.run(ctx, launch{subject: "a benchmark of " + p.ImportPath, procs: procs, args: args})
-	if err != nil && (!errors.Is(err, errFailed) || r.current == "" && !r.hasFailure()) {
+	if err != nil && !errors.Is(err, errFailed) {
 		return err
+	}
+	if err != nil && r.current == "" && !r.hasFailure() {
+		r.omitted = append(r.omitted, Omission{Failed: true, Reason: r.said})
 	}
 	if d.Failure == nil {
 		d.Failure = err
@@ -147,6 +152,7 @@ func timeTaken(r *benchfmt.Result) time.Duration {
 // sample runs so many iterations of this benchmark alone. It fills in the launch, and on one core GOMAXPROCS is 1.
 func (b *Benchmark) sample(ctx context.Context, iterations int, l launch) (sample, error) {
 	l.subject, l.procs = b.Name+" of "+b.Package.ImportPath, b.procs
+	l.watch = l.watch || b.timing != nil && b.timing.setUpWait > 0
 	if l.core != nil {
 		l.procs = 1 // or the collector's threads would spin, waiting for each other
 	}

@@ -18,10 +18,14 @@ type turns [][]*benchfmt.Result
 // if they disagree. So a cost that comes late or seldom counts, and one that is paid once a sample is spread thin.
 func (g *Group) confirm(ctx context.Context) error {
 	isKnown := g.Threshold == 0 && !slices.ContainsFunc(g.Members, func(b *Benchmark) bool { return !b.timing.isConfirmed })
-	if isKnown || g.length() >= FullLength {
+	switch {
+	case isKnown, g.clock() == wallClock && g.Iterations(0) >= g.Iterations(FullLength):
 		return nil
+	case g.length() >= FullLength: // only the clock is left to check
+		_, err := g.turn(ctx, g.length(), true)
+		return err
 	}
-	// Full samples are dear, so a disagreement counts only if more samples of both lengths show it too.
+	// Full samples are dear, so a disagreement gets a second try with more samples of both lengths.
 	var usual, full turns
 	agreed := false
 	for _, usualTurns := range []int{1, 2} {
@@ -58,6 +62,7 @@ func (g *Group) agree(usual, full turns) bool {
 		drift = 0.2 // by which the machine's speed may change between two turns
 		// Of the threshold and of the change itself, this much may be missed.
 		ofThreshold, ofChange = 0.6, 0.1
+		rounding              = 0.5 // of allocations, which Go reports whole
 	)
 	for i := range g.Members {
 		logTime := func(turn []*benchfmt.Result) float64 { return stats.LogTime(results.Value(turn[i], results.Time)) }
@@ -71,25 +76,23 @@ func (g *Group) agree(usual, full turns) bool {
 			return false
 		}
 		tolerance := ofThreshold*g.Threshold + ofChange*math.Abs(change(full[0]))
-		if g.Threshold != 0 && (gap(usual, full, change) > tolerance || gap(usual, full, allocations) > 0) {
+		if g.Threshold != 0 && (gap(usual, full, change) > tolerance || gap(usual, full, allocations) > rounding) {
 			return false
 		}
 	}
 	return true
 }
 
-// gap returns how far apart the ranges of a figure lie in two sets of turns. It is not positive if they overlap.
+// gap returns how far apart the medians of a figure lie in two sets of turns. Noise widens it, so that samples which show nothing are made longer.
 func gap(one, other turns, figure func([]*benchfmt.Result) float64) float64 {
-	bounds := func(set turns) (low, high float64) {
-		low, high = math.Inf(1), math.Inf(-1)
+	median := func(set turns) float64 {
+		var figures []float64
 		for _, turn := range set {
-			low, high = min(low, figure(turn)), max(high, figure(turn))
+			figures = append(figures, figure(turn))
 		}
-		return low, high
+		return stats.Median(figures)
 	}
-	oneLow, oneHigh := bounds(one)
-	otherLow, otherHigh := bounds(other)
-	return max(oneLow-otherHigh, otherLow-oneHigh)
+	return math.Abs(median(one) - median(other))
 }
 
 // sameMemory reports whether two samples have the same allocations, and about the same bytes.

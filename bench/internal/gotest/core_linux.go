@@ -52,11 +52,17 @@ func watchSleep(pid int) (stop func() time.Duration) {
 		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
 		var asleep time.Duration
+		var since time.Time // of the last look, if it found the process asleep
 		for {
 			select {
 			case <-ticker.C:
-				if isAsleep(pid) {
-					asleep += interval
+				switch now := time.Now(); {
+				case !isAsleep(pid):
+					since = time.Time{}
+				case since.IsZero():
+					asleep, since = asleep+interval, now
+				default: // a busy machine lets ticks pass
+					asleep, since = asleep+now.Sub(since), now
 				}
 			case <-ended:
 				total <- asleep

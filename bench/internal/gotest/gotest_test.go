@@ -48,7 +48,8 @@ func TestShortSamplesMustAgreeWithFullOnes(t *testing.T) {
 		{"a late cost on both sides", same, turnsOf([3]float64{150, 150}), false},
 		{"a cost in each sample", turnsOf([3]float64{100, 115}), same, false},
 		{"allocations before the loop", turnsOf([3]float64{100, 100, 2}), same, false},
-		{"one disturbed turn", same, turnsOf([3]float64{100, 110}, [3]float64{100, 101}), true},
+		{"one disturbed turn", turnsOf([3]float64{100, 110}, [3]float64{100, 101}, [3]float64{100, 99}), same, true},
+		{"turns too noisy to tell", same, turnsOf([3]float64{100, 130}, [3]float64{100, 100}), false},
 		{"a large change", turnsOf([3]float64{100, 200}), turnsOf([3]float64{100, 190}), true},
 	} {
 		g := Group{Members: make([]*Benchmark, 2), Threshold: 0.05}

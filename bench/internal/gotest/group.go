@@ -16,7 +16,7 @@ import (
 const (
 	// usualLength is that of a sample, unless the benchmark needs longer ones.
 	usualLength = 60 * time.Millisecond
-	// FullLength is near that of a run of 'go test'. Each benchmark is run for so long at least once.
+	// FullLength is near that of a run of 'go test'.
 	FullLength = 500 * time.Millisecond
 )
 
@@ -128,7 +128,7 @@ func (g *Group) turn(ctx context.Context, length time.Duration, check bool) ([]*
 		case err != nil || !check:
 		case t.waits(samples[i]):
 			t.clock = wallClock
-		case used == sharedCore && stopsItsTimer(times[i], t.byShare(samples[i]), samples[i].result.Iters):
+		case used == sharedCore && stopsItsTimer(times[i], samples[i].byShare(), samples[i].result.Iters):
 			t.clock = cpuShare
 		}
 	}
@@ -160,7 +160,7 @@ func (g *Group) takeApart(ctx context.Context, length time.Duration, watch bool)
 		if samples[i], err = member.sample(ctx, g.iterationsOf(member, length), launch{watch: watch}); err != nil {
 			return nil, nil, err
 		}
-		times[i] = member.timing.byShare(samples[i])
+		times[i] = samples[i].byShare()
 	}
 	return samples, times, nil
 }
@@ -189,7 +189,7 @@ func (g *Group) takeTogether(ctx context.Context, length time.Duration, watch bo
 	for i, s := range samples {
 		nanoseconds := float64(s.cpu-baselines[i].cpu) / float64(g.iterationsOf(g.Members[i], length))
 		if s.cpu-baselines[i].cpu < baselines[i].cpu/4 { // a far faster member, whose time is lost in the noise of starting
-			nanoseconds = g.Members[i].timing.byShare(s)
+			nanoseconds = s.byShare()
 		}
 		times = append(times, nanoseconds)
 	}

@@ -56,7 +56,7 @@ func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
 	}
 	// A benchmark can report any figure as ns/op, but it did run for discoveryTime.
 	t := &timing{iteration: float64(max(timeTaken(b.first), discoveryTime)) / float64(max(b.first.Iters, 1))}
-	if t.iteration >= float64(FullLength) { // one iteration is a long run
+	if t.iteration >= float64(time.Second) { // 'go test' would stop after this one iteration too
 		t.clock, b.timing = wallClock, t
 		return nil
 	}
@@ -65,6 +65,7 @@ func (b *Benchmark) try(ctx context.Context, length time.Duration) error {
 		return err
 	}
 	t.setUpWait = baseline.asleep
+	t.iteration = min(t.iteration, max(baseline.timedIfIdle()/baselineIterations, 1))
 
 	// The first guess holds whatever is done on first use, and nothing of what is done while the timer is stopped.
 	// So the trial goes by what more iterations add to the baseline, timed or not.
@@ -124,7 +125,7 @@ func (b *Benchmark) makesUpItsTime(one, other sample) bool {
 	return isConstant || other.timed() > 2*other.wall
 }
 
-// byShare returns the nanoseconds of an iteration by the clock cpuShare.
-func (t *timing) byShare(s sample) float64 {
-	return results.Value(s.result, results.Time) * min(float64(s.cpu+t.setUpWait)/float64(s.wall), 1)
+// byShare returns the nanoseconds of an iteration by the clock cpuShare. A process that sleeps in its set-up must have been watched.
+func (s sample) byShare() float64 {
+	return results.Value(s.result, results.Time) * min(float64(s.cpu)/float64(max(s.wall-s.asleep, 1)), 1)
 }
