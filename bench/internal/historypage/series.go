@@ -125,7 +125,7 @@ func (s *series) findShifts(threshold, risk float64, newest int) {
 	for _, found := range stats.Shifts(medians, threshold, risk) {
 		s.shifts = append(s.shifts, shift{found, s, clean[found.At-1].commit, clean[found.At].commit})
 	}
-	if found, ok := stats.RecentShift(medians, recentFactor*threshold); ok && clean[len(clean)-1].commit.position >= newest {
+	if found, ok := stats.RecentShift(medians, recentFactor*threshold); ok && clean[len(clean)-1].position >= newest {
 		s.recent = &shift{found, s, clean[found.At-1].commit, clean[found.At].commit}
 	}
 }
