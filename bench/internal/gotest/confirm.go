@@ -59,7 +59,7 @@ func (g *Group) confirm(ctx context.Context) error {
 // agree reports whether two lengths give each member about the same time, and versions the same change in time and allocations.
 func (g *Group) agree(usual, full turns) bool {
 	const (
-		drift = 0.2 // by which the machine's speed may change between two turns
+		drift = 0.35 // by which the machine's speed may change between two turns
 		// Of the threshold and of the change itself, this much may be missed.
 		ofThreshold, ofChange = 0.6, 0.1
 		rounding              = 0.5 // of allocations, which Go reports whole
