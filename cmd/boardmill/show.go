@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardmill/boardmill/cmd/internal/cli"
-	"github.com/boardmill/boardmill/cmd/internal/draw"
+	"github.com/boardmill/boardmill/internal/draw"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver/all"

@@ -106,14 +106,12 @@ func (f *verifyFlags) makeJob(cmd *cobra.Command, args []string) (job verify.Job
 		return job, errors.New("an INPUT with -n, --seed or --no-corners; expected given boards or generated ones")
 	case len(f.commands) > 0 && len(in.Puzzles) > 1:
 		return job, errors.New("--against without boards or a puzzle; expected -p PUZZLE, to say what the program solves")
-	case len(in.Options) > 0 || in.Column != "" || in.Planes != nil || len(in.Keep) > 0:
-		return job, errors.New("flags for reading boards without an INPUT; expected none, as boards are generated")
 	}
 	job.Input.Puzzles = slices.DeleteFunc(slices.Clone(job.Input.Puzzles), func(p *solver.Puzzle) bool {
 		_, err := p.Variant(f.variants.Name)
 		return err != nil
 	})
-	return job, nil
+	return job, cli.CheckGenerated(job.Input)
 }
 
 // check rejects values that are out of range, flags that exclude each other, and an output that cannot be written.

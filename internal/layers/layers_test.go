@@ -46,7 +46,7 @@ func puzzleFolders() (folders []string) {
 }
 
 // forPeople are the packages that present things to a person, which is the commands' job.
-var forPeople = []string{"internal/terminal", "internal/texttable", "internal/page"}
+var forPeople = []string{"internal/terminal", "internal/texttable", "internal/page", "internal/draw"}
 
 func TestImportsPointDown(t *testing.T) {
 	for name, p := range readModule(t) {

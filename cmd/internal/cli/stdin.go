@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -39,4 +40,12 @@ func HasPipedInput(cmd *cobra.Command, in *pipeline.Input, hint string) bool {
 			return false
 		}
 	}
+}
+
+// CheckGenerated refuses the flags that say how to read boards, for a run that generates them.
+func CheckGenerated(in pipeline.Input) error {
+	if len(in.Options) > 0 || in.Column != "" || in.Planes != nil || len(in.Keep) > 0 {
+		return errors.New("flags for reading boards without an INPUT; expected none, as boards are generated")
+	}
+	return nil
 }

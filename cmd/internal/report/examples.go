@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardmill/boardmill/cmd/internal/draw"
+	"github.com/boardmill/boardmill/internal/draw"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/solver"
 )

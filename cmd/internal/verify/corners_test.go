@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -126,7 +127,7 @@ func TestAProgramGetsEveryCorner(t *testing.T) {
 	} {
 		p := find(t, puzzle)
 		for c := range corners(p, Program{}) {
-			if !promised(p, c.board) {
+			if !judge.Promised(p, c.board) {
 				t.Fatalf("%s: the judge would not give %s", puzzle, c.origin)
 			}
 			rows := trial{puzzle: p, boards: []solver.Board{c.board}}.solve(&p.Variants[0])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/internal/terminal"
 )
 
@@ -34,10 +35,10 @@ func (c *counterexample) print(w io.Writer, savedAs string) {
 	fmt.Fprintf(w, "%s: %s on %s\n", c.puzzle.Name, c.what(), origin)
 	if c.cutShort != "" {
 		fmt.Fprintln(w, c.cutShort)
-	} else if c.shrunk && len(c.boards) > 1 && c.fault == wrongAnswer {
+	} else if c.shrunk && len(c.boards) > 1 && c.fault == judge.WrongAnswer {
 		fmt.Fprintln(w, "It takes more than one board: look for state that is left over from the board before.")
 	}
-	if c.fault == timeOut {
+	if c.fault == judge.TimeOut {
 		fmt.Fprintln(w, "If the program is only slow, a longer --timeout lets the test go on.")
 	}
 	if input := c.input(); c.isLarge() && savedAs != "" {

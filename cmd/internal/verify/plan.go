@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -48,7 +49,7 @@ func corners(p *solver.Puzzle, subject Subject) iter.Seq[testCase] {
 	return func(yield func(testCase) bool) {
 		made := map[string]int{}
 		for name, b := range p.Corners {
-			if subject.reliesOnPromises() && !promised(p, b) {
+			if subject.reliesOnPromises() && !judge.Promised(p, b) {
 				continue
 			}
 			made[name]++

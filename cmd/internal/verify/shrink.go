@@ -5,6 +5,8 @@ import (
 	"iter"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/boardmill/boardmill/internal/judge"
 )
 
 // shrink moves to simpler trials that fail in the same way, until there is none or the time is up.
@@ -106,9 +108,9 @@ func simpler(f failedTrial) iter.Seq[trial] {
 		}
 		p := f.puzzle
 		for i := n - 1; i >= 0 && p.Shrink != nil; i-- {
-			wasPromised := promised(p, f.boards[i])
+			wasPromised := judge.Promised(p, f.boards[i])
 			for b := range p.Shrink(f.boards[i]) {
-				if (!wasPromised || promised(p, b)) && !yield(f.with(i, i+1, b)) {
+				if (!wasPromised || judge.Promised(p, b)) && !yield(f.with(i, i+1, b)) {
 					return
 				}
 			}

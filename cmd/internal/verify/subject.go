@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -33,14 +34,7 @@ type trial struct {
 }
 
 // input returns the trial as the judge's input.
-func (t trial) input() []byte {
-	before, after := t.puzzle.Format.Frame(int64(len(t.boards)))
-	text := []byte(before)
-	for _, b := range t.boards {
-		text = append(t.puzzle.Format.Append(text, b), '\n')
-	}
-	return append(text, after...)
-}
+func (t trial) input() []byte { return judge.Input(t.puzzle, t.boards) }
 
 // solve returns the rows that a new solver of a variant gives the boards.
 func (t trial) solve(v *solver.Variant) *solver.Batch {
@@ -85,21 +79,13 @@ type verdict struct {
 	failure *failure
 }
 
-// A fault is a way to fail. Shrinking accepts only inputs with the same fault as the first.
-type fault string
-
-const (
-	wrongAnswer   fault = "wrong answer"
-	badWitness    fault = "bad witness"
-	crash         fault = "crash"
-	timeOut       fault = "time-out"
-	tooMuchOutput fault = "too much output"
-)
+// badWitness is a fault that only variants can have.
+const badWitness judge.Fault = "bad witness"
 
 type failure struct {
-	fault  fault
-	detail string // such as the exit status
-	board  int    // the first board of the trial that may be to blame
+	fault  judge.Fault // shrinking accepts only inputs with the same fault as the first
+	detail string      // such as the exit status
+	board  int         // the first board of the trial that may be to blame
 	quotes []quote
 }
 

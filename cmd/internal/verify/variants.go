@@ -1,13 +1,13 @@
 package verify
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/human"
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -74,7 +74,7 @@ func (s Variants) try(ctx context.Context, t trial) (outcome verdict, err error)
 	var running *solver.Variant // the one to blame for a panic
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome.failure = &failure{fault: crash, detail: "of " + running.Name}
+			outcome.failure = &failure{fault: judge.Crash, detail: "of " + running.Name}
 			outcome.failure.quotes = []quote{{"panic", fmt.Sprint(cause)}}
 		}
 	}()
@@ -153,20 +153,12 @@ func checkWitnesses(t trial, rows *solver.Batch) (confirmed int64, f *failure) {
 
 // compareRows returns a failure that shows both answers and the columns that differ, if any does.
 func compareRows(p *solver.Puzzle, variant string, want, got *solver.Batch, wantRow, gotRow int) *failure {
-	var wantCells, gotCells, a, b []byte
-	for i := range want.Columns {
-		a = want.Columns[i].AppendText(a[:0], wantRow)
-		b = got.Columns[i].AppendText(b[:0], gotRow)
-		if !bytes.Equal(a, b) {
-			wantCells = fmt.Appendf(wantCells, "(%s = %s)\n", want.Columns[i].Name, a)
-			gotCells = fmt.Appendf(gotCells, "(%s = %s)\n", want.Columns[i].Name, b)
-		}
-	}
-	if wantCells == nil {
+	wantCells, gotCells := judge.Differences(want, got, wantRow, gotRow)
+	if wantCells == "" {
 		return nil
 	}
-	return &failure{fault: wrongAnswer, detail: "from " + variant, board: wantRow, quotes: []quote{
-		{p.Variants[0].Name + " answers", string(p.Answer(nil, want, wantRow)) + string(wantCells)},
-		{variant + " answers", string(p.Answer(nil, got, gotRow)) + string(gotCells)},
+	return &failure{fault: judge.WrongAnswer, detail: "from " + variant, board: wantRow, quotes: []quote{
+		{p.Variants[0].Name + " answers", string(p.Answer(nil, want, wantRow)) + wantCells},
+		{variant + " answers", string(p.Answer(nil, got, gotRow)) + gotCells},
 	}}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/boardmill/boardmill/internal/judge"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
 )
@@ -68,17 +69,17 @@ func printed(t *testing.T, r result) string {
 func TestFaultsAreFoundAndShrunk(t *testing.T) {
 	for _, c := range []struct {
 		program          string
-		fault            fault
+		fault            judge.Fault
 		boards, mostFull int // cells that are not empty
 	}{
-		{"omok-wipe", wrongAnswer, 1, 12},
-		{"omok-tail", wrongAnswer, 1, 11},
-		{"tictactoe-two", wrongAnswer, 1, 6},
-		{"tictactoe-stale", wrongAnswer, 2, 8},
-		{"tictactoe-crash", crash, 1, 1},
-		{"tictactoe-flood", tooMuchOutput, 1, 1},
-		{"bishop-greedy", wrongAnswer, 1, 5},
-		{"coin-meet", wrongAnswer, 1, 12},
+		{"omok-wipe", judge.WrongAnswer, 1, 12},
+		{"omok-tail", judge.WrongAnswer, 1, 11},
+		{"tictactoe-two", judge.WrongAnswer, 1, 6},
+		{"tictactoe-stale", judge.WrongAnswer, 2, 8},
+		{"tictactoe-crash", judge.Crash, 1, 1},
+		{"tictactoe-flood", judge.TooMuchOutput, 1, 1},
+		{"bishop-greedy", judge.WrongAnswer, 1, 5},
+		{"coin-meet", judge.WrongAnswer, 1, 12},
 	} {
 		t.Run(c.program, func(t *testing.T) {
 			t.Parallel()

@@ -1,4 +1,4 @@
-package verify
+package judge
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package verify
+package judge
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -22,6 +23,7 @@ type execution struct {
 	stdout, stderr []byte
 	// ended is nil, errTimeLimit, errOutputLimit or an *exec.ExitError.
 	ended error
+	time  time.Duration
 }
 
 // execute runs a shell command on an input. When it returns, the command and its children have ended.
@@ -63,6 +65,7 @@ func execute(ctx context.Context, command string, input []byte, timeLimit time.D
 
 	cmd := shell(command)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout.in, stderr.in
+	start := time.Now()
 	endAll, err := startGroup(cmd)
 	if err != nil {
 		return execution{}, fmt.Errorf("cannot run %q: %w", command, err)
@@ -71,6 +74,7 @@ func execute(ctx context.Context, command string, input []byte, timeLimit time.D
 	context.AfterFunc(running, endAll)
 	timer := time.AfterFunc(timeLimit, func() { stop(errTimeLimit) })
 	ended := cmd.Wait()
+	elapsed := time.Since(start)
 	timer.Stop()
 	endAll()
 	stdout.finish()
@@ -83,6 +87,10 @@ func execute(ctx context.Context, command string, input []byte, timeLimit time.D
 		return execution{}, ended
 	}
 	ran.ended = cmp.Or(context.Cause(running), ended)
+	ran.time = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	if runtime.GOOS == "windows" { // there a shell's times leave out those of its children
+		ran.time = elapsed
+	}
 	return ran, nil
 }
 

@@ -1,6 +1,6 @@
 //go:build unix
 
-package verify
+package judge
 
 import (
 	"os/exec"
