@@ -20,7 +20,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		solveCommand(), inspectCommand(), generateCommand(), listCommand(), showCommand(),
-		verifyCommand(), datasetCommand(), scoreCommand(), reportCommand(), benchcmd.New("boardmill bench"),
+		verifyCommand(), rankCommand(), datasetCommand(), scoreCommand(), reportCommand(), benchcmd.New("boardmill bench"),
 	)
 	return root
 }

@@ -1,0 +1,213 @@
+package rank
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/boardmill/boardmill/bench/internal/stats"
+	"github.com/boardmill/boardmill/internal/judge"
+)
+
+const (
+	// mostRounds is few, so that a round outlasts the machine's short moods and rounds are nearly independent.
+	mostRounds = 20
+	// A board is timed alone up to mostPasses times.
+	mostPasses = 15
+)
+
+// errDropped ends a timing in which a solver has failed. The others start again without it.
+var errDropped = errors.New("a solver has failed")
+
+// compete checks and times the solvers in about that time, and ranks them.
+func (r *Ranking) compete(ctx context.Context, budget time.Duration) error {
+	deadline := time.Now().Add(budget)
+	// What is left after the check is then enough for eight rounds.
+	if err := r.check(ctx, budget/3, budget/14); err != nil {
+		return err
+	}
+	for {
+		// Time-outs may have used up the budget, which is not to spoil the times of the others.
+		err := r.measure(ctx, max(time.Until(deadline), budget/4))
+		if err == nil {
+			r.order()
+		}
+		if !errors.Is(err, errDropped) {
+			return err
+		}
+	}
+}
+
+// check gives the solvers the sample's boards, until those that are right have had the allowed time between them.
+// The boards up to the time of one round are those to be timed. The one that overruns it is among them:
+// to leave it out would flatter a solver that is slow on just a few boards.
+func (r *Ranking) check(ctx context.Context, allowed, round time.Duration) error {
+	reference := r.Puzzle.Variants[0].New()
+	var spent time.Duration
+	for _, input := range inputsOf(r.Puzzle, r.sample.boards) {
+		isTimed := spent < round && len(r.timed) == r.checked
+		if isTimed {
+			r.timed = append(r.timed, input...)
+		}
+		for _, b := range input {
+			b.solve(r.Puzzle, reference)
+		}
+		spent = 0
+		for _, s := range r.Standings {
+			if err := s.note(s.check(ctx, input, isTimed)); err != nil && !errors.Is(err, errDropped) {
+				return err
+			}
+			if s.Failure == nil {
+				spent += s.checking
+			}
+		}
+		if r.checked += len(input); spent > allowed {
+			break
+		}
+	}
+	slices.SortFunc(r.timed, inInputOrder)
+	return nil
+}
+
+func inInputOrder(a, b *board) int { return cmp.Compare(a.index, b.index) }
+
+// check tries one input. After a failure it tries only boards that come earlier in the user's files, to find the first.
+func (s *Standing) check(ctx context.Context, input []*board, isTimed bool) error {
+	defer func(start time.Time) { s.checking += time.Since(start) }(time.Now())
+	boards := filter(input, func(b *board) bool {
+		return s.runner.takes(b) && (s.Failure == nil || s.Failure.fault != judge.TimeOut && b.index < s.Failure.board.index)
+	})
+	slices.SortFunc(boards, inInputOrder)
+	if p, ok := s.runner.(*program); ok && len(boards) > 1 {
+		if _, err := p.run(ctx, boards); err != nil || !isTimed {
+			return err
+		}
+	}
+	return s.runAlone(ctx, boards)
+}
+
+// runAlone adds a time to those of each board.
+func (s *Standing) runAlone(ctx context.Context, boards []*board) error {
+	for _, b := range boards {
+		took, err := s.runner.alone(ctx, b)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		s.times[b] = append(s.times[b], took)
+	}
+	return nil
+}
+
+// note keeps an error that is the solver's failure, and returns errDropped for it.
+func (s *Standing) note(err error) error {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		s.Failure, s.boards = failure, nil
+		return errDropped
+	}
+	return err
+}
+
+// measure times the solvers that have not failed: in rounds, and then board by board.
+func (r *Ranking) measure(ctx context.Context, budget time.Duration) error {
+	deadline := time.Now().Add(budget)
+	r.Rounds = 0
+	for _, s := range r.Standings {
+		s.boards = filter(r.timed, func(b *board) bool { return s.Failure == nil && s.runner.takes(b) })
+	}
+	solvers := r.contenders()
+	if len(solvers) == 0 {
+		return nil
+	}
+	// A solver that takes only some boards is held against one that takes the most, on the same boards.
+	// Of several, that is the first, which is the default variant if it takes part.
+	r.pacer = slices.MaxFunc(solvers, func(a, b *Standing) int { return len(a.boards) - len(b.boards) })
+	var loads []*workload
+	load := func(s *Standing, boards []*board) *workload {
+		loads = append(loads, &workload{solver: s, turn: s.runner.load(ctx, boards)})
+		return loads[len(loads)-1]
+	}
+	for _, s := range solvers {
+		s.work = load(s, s.boards)
+	}
+	for _, s := range solvers {
+		if s.pace = r.pacer.work; len(s.boards) < len(r.pacer.boards) {
+			s.pace = load(r.pacer, s.boards)
+		}
+	}
+
+	roundsEnd := deadline.Add(-budget / 10)
+	var last time.Duration
+	for ; r.Rounds < stats.MinObservations || r.Rounds < mostRounds && time.Until(roundsEnd) > last/2; r.Rounds++ {
+		start := time.Now()
+		if err := playRound(ctx, loads, time.Until(roundsEnd)/time.Duration(mostRounds-r.Rounds)); err != nil {
+			return err
+		}
+		last = time.Since(start)
+	}
+	for _, s := range slices.SortedFunc(slices.Values(solvers), func(a, b *Standing) int { return cmp.Compare(a.checking, b.checking) }) {
+		if err := s.note(s.timeBoards(ctx, time.Until(deadline)/2)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeBoards adds passes over the boards to that of the check, while they fit into the time. A pass takes each board once,
+// since a processor learns the branches of one that is repeated. It starts anywhere, as its first board finds cold caches.
+func (s *Standing) timeBoards(ctx context.Context, allowed time.Duration) error {
+	pass := s.checking * time.Duration(len(s.boards)) / time.Duration(len(s.times))
+	for n, start := 1, time.Now(); n < mostPasses && time.Since(start)+pass < allowed; n++ {
+		first := rand.N(len(s.boards))
+		if err := s.runAlone(ctx, slices.Concat(s.boards[first:], s.boards[:first])); err != nil {
+			return err
+		}
+		pass = time.Since(start) / time.Duration(n)
+	}
+	return nil
+}
+
+// contenders returns the solvers that are timed.
+func (r *Ranking) contenders() []*Standing {
+	return filter(r.Standings, func(s *Standing) bool { return len(s.boards) > 0 })
+}
+
+// A workload is a solver on some boards, with what each round has measured.
+type workload struct {
+	solver *Standing
+	turn   func() (reading, error)
+	rounds [figures][]float64
+}
+
+// playRound has the workloads take turns in random order. Each gets an equal part of span, and at least one turn.
+func playRound(ctx context.Context, loads []*workload, span time.Duration) error {
+	spent := make([]time.Duration, len(loads))
+	readings := make([][figures][]float64, len(loads))
+	share := span / time.Duration(len(loads))
+	for played := true; played; {
+		played = false
+		for _, i := range rand.Perm(len(loads)) {
+			// A further turn must fit, if it takes as long as the others did.
+			if turns := len(readings[i][total]); turns > 0 && spent[i]+spent[i]/time.Duration(turns) > share {
+				continue
+			}
+			start := time.Now()
+			got, err := loads[i].turn()
+			if err = cmp.Or(ctx.Err(), err); err != nil {
+				return loads[i].solver.note(err)
+			}
+			spent[i], played = spent[i]+time.Since(start), true
+			for f, value := range got {
+				readings[i][f] = append(readings[i][f], value)
+			}
+		}
+	}
+	for i, w := range loads {
+		for f, values := range readings[i] {
+			w.rounds[f] = append(w.rounds[f], stats.TrimmedMean(values).Centre)
+		}
+	}
+	return nil
+}
