@@ -29,9 +29,14 @@ func (r *Ranking) compete(ctx context.Context, budget time.Duration) error {
 	if err := r.check(ctx, budget/3, budget/14); err != nil {
 		return err
 	}
+	// Time-outs may have used up the budget, which is not to spoil the times of the others.
+	return r.settle(ctx, deadline, budget/4)
+}
+
+// settle times the solvers up to the deadline, or for the least time if that is longer, and ranks them.
+func (r *Ranking) settle(ctx context.Context, deadline time.Time, least time.Duration) error {
 	for {
-		// Time-outs may have used up the budget, which is not to spoil the times of the others.
-		err := r.measure(ctx, max(time.Until(deadline), budget/4))
+		err := r.measure(ctx, max(time.Until(deadline), least))
 		if err == nil {
 			r.order()
 		}
@@ -155,16 +160,17 @@ func (r *Ranking) measure(ctx context.Context, budget time.Duration) error {
 	return nil
 }
 
-// timeBoards adds passes over the boards to that of the check, while they fit into the time. A pass takes each board once,
-// since a processor learns the branches of one that is repeated. It starts anywhere, as its first board finds cold caches.
+// timeBoards adds passes to that of the check, over the boards that are quick enough for the time; the others need
+// them least. A pass takes each board once, since a processor learns the branches of one that is repeated.
+// It starts anywhere, as its first board finds cold caches.
 func (s *Standing) timeBoards(ctx context.Context, allowed time.Duration) error {
-	pass := s.checking * time.Duration(len(s.boards)) / time.Duration(len(s.times))
-	for n, start := 1, time.Now(); n < mostPasses && time.Since(start)+pass < allowed; n++ {
-		first := rand.N(len(s.boards))
-		if err := s.runAlone(ctx, slices.Concat(s.boards[first:], s.boards[:first])); err != nil {
+	const fewestPasses = 3
+	quick := filter(s.boards, func(b *board) bool { return s.timeOn(b) < float64(allowed)/float64(fewestPasses*len(s.boards)) })
+	for n, start := 1, time.Now(); n < mostPasses && len(quick) > 0 && time.Since(start) < allowed; n++ {
+		first := rand.N(len(quick))
+		if err := s.runAlone(ctx, slices.Concat(quick[first:], quick[:first])); err != nil {
 			return err
 		}
-		pass = time.Since(start) / time.Duration(n)
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (r *Ranking) figure(b *board, caption string) page.Figure {
 	return figure
 }
 
-func (g grid) html() page.HTML {
+func (g sheet) html() page.HTML {
 	var columns []page.Column
 	for i, title := range g.rows[0] {
 		columns = append(columns, page.Column{Title: title, Numeric: i >= g.words})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 	"github.com/boardmill/boardmill/internal/texttable"
 )
 
-// A grid is a table for people. Its first row holds the titles, and its first columns hold words and not numbers.
-type grid struct {
+// A sheet is a table for people. Its first row holds the titles, and its first columns hold words and not numbers.
+type sheet struct {
 	words int
 	rows  [][]string
 }
@@ -47,8 +48,8 @@ func (r *Result) write(w io.Writer, quote quoter, bullet string, writeTable func
 	return out.Flush()
 }
 
-// text returns nothing for a grid that has only titles.
-func (g grid) text(write func(*texttable.Table, io.Writer)) string {
+// text returns nothing for a sheet that has only titles.
+func (g sheet) text(write func(*texttable.Table, io.Writer)) string {
 	if len(g.rows) < 2 {
 		return ""
 	}
@@ -90,8 +91,8 @@ func (r *Ranking) lead() string {
 	return fmt.Sprintf("%s, timed in %d rounds", text, r.Rounds)
 }
 
-func (r *Ranking) standings(quote quoter) grid {
-	g := grid{2, [][]string{{"rank", "solver", "boards", "solving", "with reading", "ratio", "99% interval", "allocs"}}}
+func (r *Ranking) standings(quote quoter) sheet {
+	g := sheet{2, [][]string{{"rank", "solver", "boards", "solving", "with reading", "ratio", "99% interval", "allocs"}}}
 	for _, s := range r.contenders() {
 		interval, allocations := "", ""
 		if s != r.Standings[0] {
@@ -121,6 +122,9 @@ func (r *Ranking) notes(quote quoter) (notes []string) {
 	if r.basis == total {
 		add("Ranks go by the time with reading, which for a program includes its start-up.")
 	}
+	if ranked := r.contenders(); len(slices.CompactFunc(ranked, func(a, b *Standing) bool { return a.Rank == b.Rank })) < len(ranked) {
+		add("A solver shares the rank above it unless it is surely %d%% slower.", threshold)
+	}
 	for _, s := range r.Standings {
 		name := quote(s.Solver)
 		if s.flaw != "" {
@@ -149,9 +153,9 @@ func (r *Ranking) notes(quote quoter) (notes []string) {
 }
 
 // bySize is empty unless sizes vary.
-func (r *Ranking) bySize(quote quoter) grid {
+func (r *Ranking) bySize(quote quoter) sheet {
 	if r.Rounds == 0 || len(r.pacer.classes()) < 2 {
-		return grid{}
+		return sheet{}
 	}
 	titles, exponents := []string{"cells", "boards"}, []string{"exponent", ""}
 	for _, s := range r.contenders() {
@@ -160,7 +164,7 @@ func (r *Ranking) bySize(quote quoter) grid {
 			exponents[len(exponents)-1] = human.Fixed(*s.Exponent, 2)
 		}
 	}
-	g := grid{1, [][]string{titles}}
+	g := sheet{1, [][]string{titles}}
 	for i, c := range r.pacer.classes() {
 		row := []string{human.Number(c.least), human.Number(c.boards)}
 		if c.most > c.least {
@@ -178,8 +182,8 @@ func (r *Ranking) bySize(quote quoter) grid {
 	return g
 }
 
-func (r *Ranking) slowest(quote quoter) grid {
-	g := grid{2, [][]string{{"solver", "slowest boards"}}}
+func (r *Ranking) slowest(quote quoter) sheet {
+	g := sheet{2, [][]string{{"solver", "slowest boards"}}}
 	for _, s := range r.contenders() {
 		var boards []string
 		for _, b := range s.slowest() {
