@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/boardmill/boardmill/bench/internal/gate"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/internal/texttable"
@@ -78,7 +79,7 @@ func (r *Ranking) lead() string {
 	case s.seen == 0:
 		text = fmt.Sprintf("%s (seed %d)", human.Count(r.checked, "generated board"), s.seed)
 	case s.cut:
-		text = fmt.Sprintf("a sample of %s (seed %d) of the first %s, as there was no time to read on", human.Number(r.checked), s.seed, text)
+		text = fmt.Sprintf("a sample of %s (seed %d) of the first %s (no time for more)", human.Number(r.checked), s.seed, text)
 	case int64(r.checked) < s.seen:
 		text = fmt.Sprintf("a sample of %s (seed %d) of %s", human.Number(r.checked), s.seed, text)
 	}
@@ -119,6 +120,9 @@ func (e Estimate) asTime() string {
 // notes says in sentences what the tables cannot.
 func (r *Ranking) notes(quote quoter) (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if r.Rounds > 0 && r.Rounds < gate.FewestRounds {
+		add("So few rounds give wide intervals; a larger budget narrows them.")
+	}
 	if r.basis == total {
 		add("Ranks go by the time with reading, which for a program includes its start-up.")
 	}
@@ -178,7 +182,9 @@ func (r *Ranking) bySize(quote quoter) sheet {
 		}
 		g.rows = append(g.rows, row)
 	}
-	g.rows = append(g.rows, exponents)
+	if strings.Join(exponents[1:], "") != "" {
+		g.rows = append(g.rows, exponents)
+	}
 	return g
 }
 

@@ -28,13 +28,7 @@ func (v *variant) alone(ctx context.Context, b *board) (float64, error) {
 	}
 	var took float64
 	done := make(chan error, 1)
-	go func() {
-		var err error
-		if took, err = v.solve(b); err == nil {
-			err = v.compare([]*board{b})
-		}
-		done <- err
-	}()
+	go func() { done <- v.check(b, &took) }()
 	select {
 	case err := <-done:
 		if err != nil {
@@ -46,6 +40,19 @@ func (v *variant) alone(ctx context.Context, b *board) (float64, error) {
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
+}
+
+// check solves a board as it is, which takes took, and then from its text. So it costs about what the board adds to a round.
+func (v *variant) check(b *board, took *float64) (err error) {
+	defer blame(&err, func() *board { return b })
+	if *took, err = v.solve(b); err != nil {
+		return err
+	}
+	if err := v.compare([]*board{b}); err != nil {
+		return err
+	}
+	v.fromText([]solver.Board{b.Board})()
+	return v.compare([]*board{b})
 }
 
 func (v *variant) solve(b *board) (_ float64, err error) {
