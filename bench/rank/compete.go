@@ -17,6 +17,8 @@ const (
 	mostRounds = 20
 	// A board is timed alone up to mostPasses times.
 	mostPasses = 15
+	// leastForPasses is a solver's time for them even after the budget: a quick board's first time is mostly cold caches.
+	leastForPasses = 10 * time.Millisecond
 )
 
 // errDropped ends a timing in which a solver has failed. The others start again without it.
@@ -51,25 +53,28 @@ func (r *Ranking) settle(ctx context.Context, deadline time.Time, least time.Dur
 // to leave it out would flatter a solver that is slow on just a few boards.
 func (r *Ranking) check(ctx context.Context, allowed, round time.Duration) error {
 	reference := r.Puzzle.Variants[0].New()
-	var spent time.Duration
 	for _, input := range inputsOf(r.Puzzle, r.sample.boards) {
-		isTimed := spent < round && len(r.timed) == r.checked
-		if isTimed {
-			r.timed = append(r.timed, input...)
-		}
+		isTimed := r.checked == 0 || r.checking() < round && len(r.timed) == r.checked
 		for _, b := range input {
 			b.solve(r.Puzzle, reference)
 		}
-		spent = 0
-		for _, s := range r.Standings {
-			if err := s.note(s.check(ctx, input, isTimed)); err != nil && !errors.Is(err, errDropped) {
+		if err := r.checkEach(func(s *Standing) error { return s.check(ctx, input) }); err != nil {
+			return err
+		}
+		// A program has had the input as a whole. A run for each board costs far more, so the time may end amid them.
+		end := r.checking() + allowed
+		for i := 0; isTimed && i < len(input) && (len(r.timed) < fewestBoards || r.checking() <= end); i++ {
+			r.timed = append(r.timed, input[i])
+			if err := r.checkEach(func(s *Standing) error {
+				if s.Failure != nil || len(s.times[input[i]]) > 0 {
+					return nil
+				}
+				return s.check(ctx, input[i:i+1])
+			}); err != nil {
 				return err
 			}
-			if s.Failure == nil {
-				spent += s.checking
-			}
 		}
-		if r.checked += len(input); spent > allowed {
+		if r.checked += len(input); r.checking() > allowed {
 			break
 		}
 	}
@@ -77,19 +82,38 @@ func (r *Ranking) check(ctx context.Context, allowed, round time.Duration) error
 	return nil
 }
 
+// checkEach runs a check on each solver, and keeps its failure and the time that it took.
+func (r *Ranking) checkEach(check func(*Standing) error) error {
+	for _, s := range r.Standings {
+		start := time.Now()
+		if err := s.note(check(s)); err != nil && !errors.Is(err, errDropped) {
+			return err
+		}
+		s.checking += time.Since(start)
+	}
+	return nil
+}
+
+// checking returns the time that the check has taken for the solvers that are right.
+func (r *Ranking) checking() (spent time.Duration) {
+	for _, s := range r.Standings {
+		if s.Failure == nil {
+			spent += s.checking
+		}
+	}
+	return spent
+}
+
 func inInputOrder(a, b *board) int { return cmp.Compare(a.index, b.index) }
 
 // check tries one input. After a failure it tries only boards that come earlier in the user's files, to find the first.
-func (s *Standing) check(ctx context.Context, input []*board, isTimed bool) error {
-	defer func(start time.Time) { s.checking += time.Since(start) }(time.Now())
+func (s *Standing) check(ctx context.Context, input []*board) error {
 	boards := filter(input, func(b *board) bool {
 		return s.runner.takes(b) && (s.Failure == nil || s.Failure.fault != judge.TimeOut && b.index < s.Failure.board.index)
 	})
 	slices.SortFunc(boards, inInputOrder)
 	if p, ok := s.runner.(*program); ok && len(boards) > 1 {
-		if _, err := p.run(ctx, boards); err != nil || !isTimed {
-			return err
-		}
+		return p.check(ctx, boards)
 	}
 	return s.runAlone(ctx, boards)
 }
@@ -153,19 +177,26 @@ func (r *Ranking) measure(ctx context.Context, budget time.Duration) error {
 		last = time.Since(start)
 	}
 	for _, s := range slices.SortedFunc(slices.Values(solvers), func(a, b *Standing) int { return cmp.Compare(a.checking, b.checking) }) {
-		if err := s.note(s.timeBoards(ctx, time.Until(deadline)/2)); err != nil {
+		if err := s.note(s.timeBoards(ctx, max(time.Until(deadline)/2, leastForPasses))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// timeBoards adds passes to that of the check, over the boards that are quick enough for the time; the others need
+// timeBoards adds passes to that of the check, over as many of the quickest boards as fit the time; the others need
 // them least. A pass takes each board once, since a processor learns the branches of one that is repeated.
 // It starts anywhere, as its first board finds cold caches.
 func (s *Standing) timeBoards(ctx context.Context, allowed time.Duration) error {
 	const fewestPasses = 3
-	quick := filter(s.boards, func(b *board) bool { return s.timeOn(b) < float64(allowed)/float64(fewestPasses*len(s.boards)) })
+	var quick []*board
+	room := float64(allowed / fewestPasses)
+	for _, b := range slices.Backward(s.slowestFirst()) {
+		if room -= s.timeOn(b); room >= 0 {
+			quick = append(quick, b)
+		}
+	}
+	slices.SortFunc(quick, inInputOrder)
 	for n, start := 1, time.Now(); n < mostPasses && len(quick) > 0 && time.Since(start) < allowed; n++ {
 		first := rand.N(len(quick))
 		if err := s.runAlone(ctx, slices.Concat(quick[first:], quick[:first])); err != nil {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -38,6 +39,27 @@ func (p *program) load(ctx context.Context, boards []*board) func() (reading, er
 	}
 }
 
+// check runs the program on one input. A crash loses the output that was buffered, so it does not tell
+// its board. That is the last of the shortest start of the input that fails too, which bisection finds.
+func (p *program) check(ctx context.Context, boards []*board) error {
+	_, err := p.run(ctx, boards)
+	failure, ok := errors.AsType[*Failure](err)
+	if !ok || failure.fault != judge.Crash {
+		return err
+	}
+	for right, failing := 0, len(boards); failing-right > 1; {
+		half := (right + failing) / 2
+		if _, err := p.run(ctx, boards[:half]); err == nil {
+			right = half
+		} else if shorter, ok := errors.AsType[*Failure](err); ok {
+			failure, failing = shorter, half
+		} else {
+			return err
+		}
+	}
+	return failure
+}
+
 // run returns the nanoseconds that the program takes on one input. It checks the answers every time.
 func (p *program) run(ctx context.Context, boards []*board) (float64, error) {
 	answers := make([][]byte, len(boards))
@@ -49,7 +71,15 @@ func (p *program) run(ctx context.Context, boards []*board) (float64, error) {
 		return float64(ran.Time), err
 	}
 	b, detail := boards[ran.Board], ran.Detail
-	if ran.Fault == judge.WrongAnswer {
+	switch {
+	case ran.Fault == judge.Crash:
+		b = boards[len(boards)-1]
+		if said := strings.TrimSpace(string(ran.Stderr)); said != "" {
+			detail += fmt.Sprintf(" after %.100q", said[strings.LastIndexByte(said, '\n')+1:])
+		}
+	case ran.Fault == judge.TimeOut && ran.Board < len(boards)-1:
+		detail += fmt.Sprintf(", on this board or a later one of an input of %d", len(boards))
+	case ran.Fault == judge.WrongAnswer:
 		// The answers to the boards before it were right, word for word.
 		words := strings.Fields(string(ran.Stdout))
 		for _, answer := range answers[:ran.Board] {

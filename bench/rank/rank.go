@@ -2,7 +2,7 @@
 //
 // It checks each solver's answers against those of the default variant. The right ones then take turns of a few
 // milliseconds in random order, so that a change in the machine's speed hits all alike. Turns are summed up in rounds,
-// and the rounds are judged by the rules of the regression gate. Times are CPU times, so other load changes them little.
+// and the rounds are compared in pairs, as in the regression gate. Times are CPU times, so other load changes them little.
 package rank
 
 import (
@@ -40,7 +40,8 @@ type Job struct {
 	// Programs holds shell commands that read the judge's input and print the judge's output.
 	Programs []string
 
-	// Budget is the time for all of the job. It is overrun only by time-outs, and to give each solver three rounds.
+	// Budget is the time for all of the job. It is overrun by time-outs, by an input that is slow to give
+	// the sample, and to give each solver three rounds on a few boards.
 	Budget time.Duration
 	// Timeout limits a program on one input, and a variant on one board. A variant cannot be stopped:
 	// one that hangs keeps a goroutine busy until the process ends.

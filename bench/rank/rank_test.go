@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -248,5 +249,78 @@ func TestRanksHoldWhileTheMachinesSpeedChanges(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"1 fast 1", "1 near 1", "3 pacer 2", "4 only small boards 20"}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestANoisySolverDoesNotJoinTwoThatDiffer(t *testing.T) {
+	for name, c := range map[string]struct {
+		rounds [][]float64
+		want   []int
+	}{
+		"a noisy one between": {[][]float64{{100, 100, 100}, {140, 280, 560}, {300, 301, 299}}, []int{1, 2, 2}},
+		"small steps":         {[][]float64{{100, 100, 100}, {103, 103, 103}, {107, 107, 107}, {110, 110, 110}}, []int{1, 1, 3, 3}},
+		"only noise":          {[][]float64{{100, 100, 100}, {140, 280, 560}}, []int{1, 1}},
+	} {
+		var solvers []*Standing
+		for _, rounds := range c.rounds {
+			solvers = append(solvers, &Standing{rounds: rounds, Ratio: typical(rounds)})
+		}
+		giveRanks(solvers, 1)
+		var got []int
+		for _, s := range solvers {
+			got = append(got, s.Rank)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: ranks %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+// withProgram gives a toy job a program, which gets all boards in one input.
+func withProgram(t *testing.T, job Job, command string) Job {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the program needs a Unix shell")
+	}
+	job.Input.Puzzles[0].Judge.Boards, job.Programs = 100, []string{command}
+	return job
+}
+
+// lengths solves the toy puzzle. It prints only at the end, as a program does whose output is buffered.
+const lengths = `awk 'length == 23 && crash { print "first\nno room" > "/dev/stderr"; out = ""; exit 3 } /L/ { out = out " " length } END { print out }'`
+
+func TestACrashIsBlamedOnItsOwnBoard(t *testing.T) {
+	command := lengths + " crash=1"
+	_, standings := ranked(t, withProgram(t, toyJob(40), command))
+	const want = `stdin:23: crash (exit status 3) after "no room"`
+	if got := standings[command].Failure; got == nil || got.Error() != want {
+		t.Errorf("%v, want %s", got, want)
+	}
+}
+
+func TestWithNoTimeAFewBoardsAreStillRanked(t *testing.T) {
+	job := withProgram(t, toyJob(40), lengths)
+	job.Budget = time.Nanosecond
+	result, err := Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range result.Rankings[0].Standings {
+		if s.Rank == 0 || len(s.boards) != fewestBoards {
+			t.Errorf("%s has rank %d on %d boards, and the failure %v", s.Solver, s.Rank, len(s.boards), s.Failure)
+		}
+	}
+}
+
+func TestABoardWhoseFirstTimeWasDisturbedIsTimedAgain(t *testing.T) {
+	_, standings := ranked(t, toyJob(100))
+	s := standings["right"]
+	for _, b := range s.boards {
+		s.times[b] = []float64{1}
+	}
+	cold := s.boards[0]
+	s.times[cold] = []float64{float64(time.Minute)}
+	if err := s.timeBoards(t.Context(), time.Hour); err != nil || len(s.times[cold]) != mostPasses {
+		t.Errorf("it has %d times, want %d; %v", len(s.times[cold]), mostPasses, err)
 	}
 }

@@ -55,6 +55,7 @@ type Standing struct {
 	times    map[*board][]float64 // of each board alone
 	work     *workload
 	pace     *workload // the pacer on the same boards
+	rounds   []float64 // the times that it is ranked by, scaled to all of the pacer's boards
 }
 
 // An Estimate is a figure with its 99% interval.
@@ -93,20 +94,32 @@ func (r *Ranking) order() {
 		s.Solve, s.Total, s.StartUp = typical(s.work.rounds[solving]), typical(s.work.rounds[total]), typical(s.work.rounds[starting])
 		s.Allocations, s.Exponent = stats.Median(s.work.rounds[allocations]), s.exponent()
 	}
-	places := stats.Rank(times)
-	for i, place := range places {
+	var ranked []*Standing
+	for _, place := range stats.Rank(times) {
 		s := solvers[place.Variant]
-		s.Ratio, s.Rank = fromLogs(place.LogRatio), i+1
-		if i == 0 {
-			continue
-		}
-		if ahead := places[i-1].Variant; !isSlower(times[ahead], times[place.Variant], len(solvers)) {
-			s.Rank = solvers[ahead].Rank
+		s.Ratio, s.rounds = fromLogs(place.LogRatio), times[place.Variant]
+		ranked = append(ranked, s)
+	}
+	giveRanks(ranked, 1)
+	r.Standings = append(ranked, filter(r.Standings, func(s *Standing) bool { return s.Rank == 0 })...)
+}
+
+// giveRanks takes solvers from the fastest on. They share the rank unless one is surely slower than another.
+// Then they part at the widest gap, so that the nearest stay together and a noisy one cannot join two that differ.
+func giveRanks(solvers []*Standing, rank int) {
+	gap := func(i int) float64 { return solvers[i].Ratio.Value / solvers[i-1].Ratio.Value }
+	widest, differ := 1, false
+	for i, s := range solvers {
+		s.Rank = rank
+		differ = differ || slices.ContainsFunc(solvers[:i], s.isSlowerThan)
+		if i > 0 && gap(i) > gap(widest) {
+			widest = i
 		}
 	}
-	unranked := filter(r.Standings, func(s *Standing) bool { return s.Rank == 0 })
-	slices.SortStableFunc(solvers, func(a, b *Standing) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
-	r.Standings = append(solvers, unranked...)
+	if differ {
+		giveRanks(solvers[:widest], rank)
+		giveRanks(solvers[widest:], rank+widest)
+	}
 }
 
 func (s *Standing) isProgram() bool {
@@ -114,13 +127,9 @@ func (s *Standing) isProgram() bool {
 	return is
 }
 
-// isSlower reports whether the gate would call the times of head slower than those of base in the same rounds.
-func isSlower(base, head []float64, solvers int) bool {
-	var rounds []gate.Round
-	for _, ratio := range stats.LogRatios(base, head) {
-		rounds = append(rounds, gate.Round{LogRatio: ratio})
-	}
-	return gate.Rules{Threshold: threshold, Benchmarks: solvers}.Assess(rounds).Verdict == gate.Slower
+// isSlowerThan reports whether all of the 99% interval of their ratio lies above the threshold.
+func (s *Standing) isSlowerThan(other *Standing) bool {
+	return fromLogs(stats.TrimmedMean(stats.LogRatios(other.rounds, s.rounds))).Low > 1+threshold/100.0
 }
 
 // typical sums up the times of all rounds. It is zero if they are.
@@ -148,6 +157,9 @@ func (s *Standing) timeOn(b *board) float64 {
 // slowest returns the few boards that took a solver longest.
 func (s *Standing) slowest() []*board {
 	const few = 3
-	boards := slices.SortedStableFunc(slices.Values(s.boards), func(a, b *board) int { return cmp.Compare(s.timeOn(b), s.timeOn(a)) })
-	return boards[:min(few, len(boards))]
+	return s.slowestFirst()[:min(few, len(s.boards))]
+}
+
+func (s *Standing) slowestFirst() []*board {
+	return slices.SortedStableFunc(slices.Values(s.boards), func(a, b *board) int { return cmp.Compare(s.timeOn(b), s.timeOn(a)) })
 }

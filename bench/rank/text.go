@@ -127,7 +127,7 @@ func (r *Ranking) notes(quote quoter) (notes []string) {
 		add("Ranks go by the time with reading, which for a program includes its start-up.")
 	}
 	if ranked := r.contenders(); len(slices.CompactFunc(ranked, func(a, b *Standing) bool { return a.Rank == b.Rank })) < len(ranked) {
-		add("A solver shares the rank above it unless it is surely %d%% slower.", threshold)
+		add("Solvers share a rank unless one is surely %d%% slower than another.", threshold)
 	}
 	for _, s := range r.Standings {
 		name := quote(s.Solver)
