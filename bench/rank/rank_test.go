@@ -312,6 +312,19 @@ func TestWithNoTimeAFewBoardsAreStillRanked(t *testing.T) {
 	}
 }
 
+func TestACheckThatIsCutShortSaysSo(t *testing.T) {
+	job := toyJob(40)
+	job.Budget = time.Nanosecond
+	result, err := Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "There was time to check only 1 of 40 boards;"
+	if notes := result.Rankings[0].notes(strings.ToUpper); !strings.HasPrefix(notes[0], want) {
+		t.Errorf("%q does not start with %q", notes, want)
+	}
+}
+
 func TestABoardWhoseFirstTimeWasDisturbedIsTimedAgain(t *testing.T) {
 	_, standings := ranked(t, toyJob(100))
 	s := standings["right"]

@@ -120,6 +120,10 @@ func (e Estimate) asTime() string {
 // notes says in sentences what the tables cannot.
 func (r *Ranking) notes(quote quoter) (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if r.checked < len(r.sample.boards) {
+		add("There was time to check only %s of %s; a solver may be wrong on the others. A larger budget checks more.",
+			human.Number(r.checked), human.Count(len(r.sample.boards), "board"))
+	}
 	if r.Rounds > 0 && r.Rounds < gate.FewestRounds {
 		add("So few rounds give wide intervals; a larger budget narrows them.")
 	}
