@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/checker"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/shrink"
 	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )

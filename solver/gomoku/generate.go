@@ -4,8 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 func kinds() []solver.Kind {

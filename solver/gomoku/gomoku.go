@@ -4,15 +4,15 @@
 // freestyle, standard, caro and renju rules. The Cells of its Boards are private to it; Rows and Cols
 // are the board's size.
 //
-// The game and its rules are in internal/rules, and the file formats in internal/formats. This package
+// The game and its rules are in solver/internal/rules, and the file formats in solver/internal/formats. This package
 // makes a puzzle of them: the columns, the generators and the capabilities.
 package gomoku
 
 import (
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/formats"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/formats"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 const (

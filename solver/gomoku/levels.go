@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
 	"github.com/boardmill/boardmill/solver/internal/group"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // levelShapes gives each level's size, and how many more fours of each colour are laid.

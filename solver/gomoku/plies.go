@@ -5,8 +5,8 @@ import (
 	"iter"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )
 

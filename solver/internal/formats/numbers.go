@@ -5,7 +5,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // With --moves, a game may be numbers as JSON or Python writes them. Nothing in them tells what they

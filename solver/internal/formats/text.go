@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/internal/lines"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // maxLookahead is more bytes than any format needs to tell that a game starts.

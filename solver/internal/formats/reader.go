@@ -9,7 +9,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // maxRecord is the limit of a game's text in bytes, in all formats but SGF.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // rif reads RenjuNet's database, which is XML. A game names its rule and players by ids, whose tables

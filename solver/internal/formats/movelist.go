@@ -8,7 +8,7 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // A move list is a game on one line, or on several if its turns are numbered:

@@ -9,8 +9,8 @@ import (
 
 	"github.com/boardmill/boardmill/internal/lines"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/gomoku/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/rules"
 )
 
 // sgf reads SGF. A game is a tree in parentheses, of which the main line is played.
