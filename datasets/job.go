@@ -159,7 +159,7 @@ func (job *Job) hasColumn(name string) bool {
 	for _, p := range job.Puzzles {
 		// A nil puzzle is refused later, when the columns to keep are known.
 		mayOccur := p != nil && (job.Puzzle == "" || job.Puzzle == p.Name)
-		if mayOccur && slices.ContainsFunc(p.Columns, func(c solver.Column) bool { return c.Name == name }) {
+		if mayOccur && slices.ContainsFunc(p.With(job.Options).Columns, func(c solver.Column) bool { return c.Name == name }) {
 			return true
 		}
 	}

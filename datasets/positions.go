@@ -12,12 +12,10 @@ import (
 	"github.com/boardmill/boardmill/internal/boardid"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/schema"
+	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 )
-
-// positionsSuffix follows a puzzle's name in that of its table of positions.
-const positionsSuffix = "-positions"
 
 // The columns of a table of positions that follow the source.
 const (
@@ -34,7 +32,7 @@ const (
 	timeColumn
 	playerColumn
 	resultColumn
-	firstKeptColumn
+	firstTacticColumn // and after those come the kept ones
 )
 
 func positionColumns(splits []Split) []solver.Column {
@@ -59,10 +57,11 @@ func positionColumns(splits []Split) []solver.Column {
 // less memory than the ids of their positions, and writes the splits in order once it has them all.
 type positionTable struct {
 	splitTable
-	puzzle *solver.Puzzle
-	games  []game
-	groups []groups      // of each game
-	kept   *solver.Batch // with a row for each game
+	puzzle    *solver.Puzzle
+	games     []game
+	groups    []groups      // of each game
+	kept      *solver.Batch // with a row for each game
+	firstKept int           // the index of its first column in the table
 
 	// endings has the first game that ends in each position, and plays the moves of those games that share one.
 	endings map[xxh3.Uint128]int
@@ -86,14 +85,19 @@ func newPositionTable(root string, first *pipeline.Rows, splits []Split) *positi
 	for i := range first.Kept {
 		kept = append(kept, first.Kept[i].Column)
 	}
+	columns := positionColumns(splits)
+	if first.Puzzle.Tactics != nil {
+		columns = append(columns, tacticColumns...)
+	}
 	t := &positionTable{
-		splitTable: newSplitTable(root, first.Puzzle.Name+positionsSuffix, append(positionColumns(splits), kept...), nil, splits),
+		firstKept:  len(columns),
+		splitTable: newSplitTable(root, first.Puzzle.Name+schema.PositionsSuffix, append(columns, kept...), nil, splits),
 		puzzle:     first.Puzzle,
 		kept:       solver.NewBatch(kept),
 		endings:    map[xxh3.Uint128]int{},
 	}
 	for _, w := range t.splits {
-		w.layout.Lists = []string{schema.Cells}
+		w.layout.Lists = map[string]table.Element{schema.Cells: table.Int8, schema.Forbidden: table.Int32}
 	}
 	return t
 }
@@ -157,6 +161,10 @@ func (t *positionTable) write(ctx context.Context, splitter splitter, progress f
 func (t *positionTable) writeGame(index int, splitter splitter, seen []idSet) error {
 	g, groups := &t.games[index], t.groups[index]
 	split := splitter.splitOf(groups)
+	var tactics []solver.Tactic
+	if t.puzzle.Tactics != nil {
+		tactics = t.puzzle.Tactics(g.board)
+	}
 	for p := range t.puzzle.Positions(g.board) {
 		if hasTwoPlayers := groups[0] != groups[1]; hasTwoPlayers && splitter.splitOfGroup(splitter.groupOf(p.Player)) != split {
 			t.opponents++
@@ -169,8 +177,11 @@ func (t *positionTable) writeGame(index int, splitter splitter, seen []idSet) er
 		}
 		seen[split].add(id)
 		t.addRow(g.record, id, split, &p)
+		if tactics != nil {
+			addTactic(t.pending(split)[firstTacticColumn:], &tactics[p.Ply])
+		}
 		const otherBytes = 100 // about, of the columns of fixed size
-		size := len(p.Cells) + len(p.Player) + otherBytes + copyRow(t.pending(split)[firstKeptColumn:], t.kept.Columns, index)
+		size := len(p.Cells) + len(p.Player) + otherBytes + copyRow(t.pending(split)[t.firstKept:], t.kept.Columns, index)
 		if err := t.added(split, g.source, size); err != nil {
 			return err
 		}
@@ -241,5 +252,8 @@ func (t *positionTable) describe(w *bytes.Buffer) {
 | player | string or null | who made it |
 | outcome | int32 or null | 1, 0 or -1 if that side won, drew or lost: as recorded, or else on the board. Null if the two differ, or neither tells |
 `)
-	describeColumns(w, t.columns[firstKeptColumn:])
+	if t.puzzle.Tactics != nil {
+		w.WriteString(tacticsLegend)
+	}
+	describeColumns(w, t.columns[t.firstKept:])
 }

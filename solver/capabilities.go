@@ -47,6 +47,11 @@ type Capabilities struct {
 	Reply *Reply
 	// Positions yields the position before each move of a recorded game. Without it a board has none.
 	Positions func(b Board) iter.Seq[Position]
+	// Tactics returns a Tactic for each of the Positions. Without it their table has no such columns.
+	Tactics func(b Board) []Tactic
+	// DrawPly returns a picture of a recorded game after so many moves, with the forced win of the side to move.
+	// It is not ok if the game is shorter.
+	DrawPly func(b Board, ply int) (picture Picture, ok bool)
 }
 
 // A Witness is short evidence for an answer, as JSON.
@@ -91,6 +96,9 @@ type Picture struct {
 	Marks []Point
 	// Joined tells that each mark leads to the next.
 	Joined bool
+	// Notated tells that columns have letters and rows count from the bottom, as in a list of moves,
+	// and that text shows the moves' numbers too.
+	Notated bool
 	// Caption gives the result in words.
 	Caption string
 }

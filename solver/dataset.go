@@ -45,3 +45,13 @@ type Position struct {
 	// Outcome is 1 if the side to move won the game, -1 if it lost, 0 for a draw, or NullInt32 if that is not sure.
 	Outcome int32
 }
+
+// A Tactic is what a search for a forced win found in a Position.
+type Tactic struct {
+	WinIn     int    // the moves that the side to move needs, or 0 if it has no such win
+	WinLine   []byte // both sides' moves
+	Searched  bool   // false if the search gave up, and so found no win
+	Missed    bool   // the move that was played lost the win
+	MustBlock bool   // the other side could win at once
+	Forbidden []int  // the indexes of the Cells that the side to move may not take
+}

@@ -29,6 +29,13 @@ type Puzzle struct {
 	// The rest is optional.
 
 	Options []Option
+	// Configure returns the puzzle as options make it, if they change more than how its input is read.
+	// Their values may not have been checked yet.
+	Configure func(Options) *Puzzle
+	// OnlyByName tells that its text is also another puzzle's, so that it is never told from a file.
+	OnlyByName bool
+	// Slow tells that solving takes far longer than reading, so that workers share the input in smaller chunks.
+	Slow bool
 	// Kinds holds the generators. The first is the default.
 	Kinds []Kind
 	// MinSize and MaxSize bound the size that a Kind can be asked for.
@@ -101,13 +108,18 @@ type CleanSolver interface {
 	SolveClean(text []byte, limit int, line int64, out *Batch) (size int, nextLine int64)
 }
 
-// An Option is a setting that changes how a puzzle's input is read.
+// An Option is a setting that changes how a puzzle's input is read, or through Configure how it is solved.
 type Option struct {
 	Name    string
 	Summary string
 	// Check returns an error for a value that the option does not take.
 	Check func(value string) error
+	// Switch tells that the option is [On] or not set.
+	Switch bool
 }
+
+// On is the value of an option that is a Switch.
+const On = "true"
 
 // Options holds the values of the options that were set, by name.
 type Options map[string]string
@@ -115,6 +127,14 @@ type Options map[string]string
 // Variant returns the variant of that name, or the default for "".
 func (p *Puzzle) Variant(name string) (*Variant, error) {
 	return pick(p.Variants, func(v *Variant) string { return v.Name }, name, "variant of "+p.Name)
+}
+
+// With returns the puzzle as options make it.
+func (p *Puzzle) With(options Options) *Puzzle {
+	if p.Configure == nil || len(options) == 0 {
+		return p
+	}
+	return p.Configure(options)
 }
 
 // Kind returns the kind of that name, or the default for "".
@@ -170,6 +190,23 @@ func (r Registry) Find(name string) (*Puzzle, error) {
 		return nil, err
 	}
 	return *found, nil
+}
+
+// WithSwitches returns each puzzle without options and with each of its switches, which may add columns.
+func (r Registry) WithSwitches() (all Registry) {
+	for _, p := range r {
+		if p.Configure == nil {
+			all = append(all, p)
+			continue
+		}
+		all = append(all, p.Configure(nil))
+		for _, option := range p.Options {
+			if option.Switch {
+				all = append(all, p.Configure(Options{option.Name: On}))
+			}
+		}
+	}
+	return all
 }
 
 // pick returns the item of that name, or the first for "". what says in an error what the items are.

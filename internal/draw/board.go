@@ -11,14 +11,10 @@ import (
 
 // AppendBoard appends a solved board under a title: its picture, or for a puzzle that has none its text and answer.
 func (s Screen) AppendBoard(dst []byte, title string, p *solver.Puzzle, b solver.Board, rows *solver.Batch, row int) []byte {
-	title = terminal.Printable(title)
-	if s.Colour {
-		title = "\x1b[1m" + title + "\x1b[0m"
-	}
-	dst = fmt.Appendln(dst, title)
 	if p.Draw != nil {
-		return s.appendPicture(dst, p.Draw(b, rows, row))
+		return s.AppendPicture(dst, title, p.Draw(b, rows, row))
 	}
+	dst = s.appendTitle(dst, title)
 	text, caption := plain(p, b, rows, row)
 	for line := range strings.SplitSeq(text+"\n"+caption, "\n") {
 		dst = fmt.Appendln(dst, terminal.Printable(line))
@@ -26,10 +22,23 @@ func (s Screen) AppendBoard(dst []byte, title string, p *solver.Puzzle, b solver
 	return dst
 }
 
+// AppendPicture appends a picture under a title.
+func (s Screen) AppendPicture(dst []byte, title string, p solver.Picture) []byte {
+	return s.appendPicture(s.appendTitle(dst, title), p)
+}
+
+func (s Screen) appendTitle(dst []byte, title string) []byte {
+	title = terminal.Printable(title)
+	if s.Colour {
+		title = "\x1b[1m" + title + "\x1b[0m"
+	}
+	return fmt.Appendln(dst, title)
+}
+
 // Figure returns a solved board for a page.
 func Figure(p *solver.Puzzle, b solver.Board, rows *solver.Batch, row int) page.Figure {
 	if p.Draw != nil {
-		return svg(p.Draw(b, rows, row))
+		return SVG(p.Draw(b, rows, row))
 	}
 	text, caption := plain(p, b, rows, row)
 	return page.Figure{Image: page.Preformatted(text), Caption: caption}

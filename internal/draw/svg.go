@@ -46,8 +46,8 @@ type svgText struct {
 	Colour, Text string
 }
 
-// svg returns a picture as an inline image.
-func svg(p solver.Picture) page.Figure {
+// SVG returns a picture as an inline image.
+func SVG(p solver.Picture) page.Figure {
 	v := viewOf(p, maxSVGSide, maxSVGSide)
 	rows, cols := v.rows, v.cols
 	lineHeight := cellSide

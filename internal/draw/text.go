@@ -61,7 +61,7 @@ func (s Screen) appendPicture(dst []byte, p solver.Picture) []byte {
 	margin := max(len(strconv.Itoa(lastNumber)), leastMargin)
 	cell := leastCellWidth
 	for at := range v.cells {
-		cell = max(cell, len("[]")+utf8.RuneCountInString(label(v.Figure(at))))
+		cell = max(cell, len("[]")+utf8.RuneCountInString(v.label(v.Figure(at))))
 	}
 	strip := max((s.Width-margin-1)/cell, stripStep)
 	if v.cols > strip {
@@ -76,20 +76,34 @@ func (s Screen) appendPicture(dst []byte, p solver.Picture) []byte {
 		}
 		heading := strings.Repeat(" ", margin+1)
 		for col := from; col < to; col++ {
-			heading += fmt.Sprintf("%2d%*s", (col+1)%100, cell-2, "")
+			heading += fmt.Sprintf("%2s%*s", v.colName(col), cell-2, "")
 		}
 		dst = append(s.appendLabel(dst, strings.TrimRight(heading, " ")), '\n')
 		for row := v.top; row < v.top+v.rows; row++ {
-			dst = s.appendLabel(dst, fmt.Sprintf("%*d ", margin, row+1))
+			dst = s.appendLabel(dst, fmt.Sprintf("%*d ", margin, v.rowNumber(row)))
 			dst = s.appendCells(dst, v, row, from, to, cell)
 		}
 	}
 	return append(append(dst, terminal.Printable(v.caption())...), '\n')
 }
 
-// label returns a cell's symbol. A letter also gets its move's number; a board of stones has no room for those.
-func label(f solver.Figure) string {
-	if f.Look == solver.Lettered && f.Move != 0 {
+func (v view) colName(col int) string {
+	if v.Notated {
+		return string(rune('a' + col))
+	}
+	return strconv.Itoa((col + 1) % 100)
+}
+
+func (v view) rowNumber(row int) int {
+	if v.Notated {
+		return v.Rows - row
+	}
+	return row + 1
+}
+
+// label returns a cell's symbol. A letter also gets its move's number; stones take that room only if they are Notated.
+func (v view) label(f solver.Figure) string {
+	if (f.Look == solver.Lettered || v.Notated) && f.Move != 0 {
 		return string(f.Symbol) + strconv.Itoa(f.Move)
 	}
 	return string(f.Symbol)
@@ -107,18 +121,17 @@ func (s Screen) appendCells(dst []byte, v view, row, from, to, width int) []byte
 		at := solver.Point{Row: row, Col: col}
 		figure := v.Figure(at)
 		layout := " %-*s "
-		text := terminal.Printable(label(figure))
 		if s.Colour {
 			background, foreground := openBackground, darkText
 			switch figure.Look {
 			case solver.Vacant:
-				text, foreground = "·", faintText
+				figure.Symbol, foreground = '·', faintText
 			case solver.Closed:
 				background, foreground = closedBackground, faintText
 			case solver.BlackStone:
-				text = "●"
+				figure.Symbol = '●'
 			case solver.WhiteStone:
-				text, foreground = "●", lightText
+				figure.Symbol, foreground = '●', lightText
 			}
 			if v.marked[at] {
 				background = markedBackground
@@ -127,7 +140,7 @@ func (s Screen) appendCells(dst []byte, v view, row, from, to, width int) []byte
 		} else if v.marked[at] {
 			layout = "[%-*s]"
 		}
-		dst = fmt.Appendf(dst, layout, width-2, text)
+		dst = fmt.Appendf(dst, layout, width-2, terminal.Printable(v.label(figure)))
 	}
 	if s.Colour {
 		dst = append(dst, "\x1b[0m"...)

@@ -56,6 +56,19 @@ const (
 	Outcome = "outcome"
 )
 
+// The further columns of a table of positions with tactics.
+const (
+	WinIn     = "win_in"
+	WinLine   = "win_line"
+	Searched  = "searched"
+	Missed    = "missed"
+	MustBlock = "must_block"
+	Forbidden = "forbidden"
+)
+
+// PositionsSuffix follows a puzzle's name in that of its table of positions.
+const PositionsSuffix = "-positions"
+
 // The further columns of a model's replies, and of their scores.
 const (
 	Model     = "model"

@@ -67,8 +67,8 @@ func (b *Block) encodeParquet(l *Layout, chunk Chunk) error {
 	for _, v := range chunk.Columns {
 		to := pages{data: b.data}
 		s := noStats()
-		if l.isList(v.Column) {
-			s.listEntries = p.addLists(&to, v)
+		if element, isList := l.Lists[v.Name]; isList {
+			s.listEntries = p.addLists(&to, v, element)
 		} else if v.Type == solver.String {
 			s.nulls = p.addStrings(&to, v)
 		} else if b.rows > 0 {

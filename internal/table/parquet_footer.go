@@ -32,8 +32,8 @@ func newFooter(l *Layout, labels map[string]string) (format.FileMetaData, error)
 		RowGroups: []format.RowGroup{},
 	}
 	for _, column := range columns {
-		if l.isList(column) {
-			footer.Schema = append(footer.Schema, listSchema(column.Name)...)
+		if element, isList := l.Lists[column.Name]; isList {
+			footer.Schema = append(footer.Schema, listSchema(column.Name, element)...)
 		} else {
 			footer.Schema = append(footer.Schema, schemaElement(column))
 		}

@@ -3,7 +3,6 @@ package table
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -13,6 +12,7 @@ import (
 )
 
 // A list of int8 is encoded with a dictionary of all 256 values, so that its bytes are the page's indexes as they are.
+// The bytes of a list of int32 are already its plain encoding.
 
 // The names that Parquet's specification gives the two levels below a list's own.
 const (
@@ -20,26 +20,38 @@ const (
 	listElement = "element"
 )
 
-func (l *Layout) isList(column solver.Column) bool { return slices.Contains(l.Lists, column.Name) }
+// An Element is the type of a list's values. Its own value is their number of bytes.
+type Element int
 
-func listSchema(name string) []format.SchemaElement {
+// The elements of lists.
+const (
+	Int8  Element = 1
+	Int32 Element = 4 // little-endian
+)
+
+func listSchema(name string, element Element) []format.SchemaElement {
+	values := format.SchemaElement{Name: listElement, RepetitionType: thrift.New(format.Required), Type: thrift.New(format.Int32)}
+	if element == Int8 {
+		values.ConvertedType = thrift.New(deprecated.Int8)
+		values.LogicalType = format.LogicalType{Value: &format.IntType{BitWidth: 8, IsSigned: true}}
+	}
 	return []format.SchemaElement{
 		{
 			Name: name, RepetitionType: thrift.New(format.Required), NumChildren: thrift.New(int32(1)),
 			ConvertedType: thrift.New(deprecated.List), LogicalType: format.LogicalType{Value: new(format.ListType)},
 		},
 		{Name: listGroup, RepetitionType: thrift.New(format.Repeated), NumChildren: thrift.New(int32(1))},
-		{
-			Name: listElement, RepetitionType: thrift.New(format.Required), Type: thrift.New(format.Int32),
-			ConvertedType: thrift.New(deprecated.Int8), LogicalType: format.LogicalType{Value: &format.IntType{BitWidth: 8, IsSigned: true}},
-		},
+		values,
 	}
 }
 
 // describeList turns the metadata of a column of strings into that of lists.
-func describeList(meta *format.ColumnMetaData, entries int) {
+func describeList(meta *format.ColumnMetaData, element Element, entries int) {
 	meta.Type = format.Int32
 	meta.Encoding = []format.Encoding{format.RLE, format.RLEDictionary}
+	if element == Int32 {
+		meta.Encoding[1] = format.Plain
+	}
 	meta.PathInSchema = append(meta.PathInSchema, listGroup, listElement)
 	meta.NumValues = int64(entries)
 }
@@ -54,13 +66,13 @@ func (p *pageEncoder) addInt8Dictionary(to *pages) {
 }
 
 // addLists adds a page of lists, and returns its number of entries.
-func (p *pageEncoder) addLists(to *pages, v *solver.Vector) (entries int) {
+func (p *pageEncoder) addLists(to *pages, v *solver.Vector, element Element) (entries int) {
 	var repetition, definition []byte
 	p.values = p.values[:0]
 	for row := range v.Len() {
 		list := v.Bytes(row)
 		p.values = append(p.values, list...)
-		count := max(len(list), 1)
+		count := max(len(list)/int(element), 1)
 		entries += count
 		repetition = appendRun(appendRun(repetition, 0, 1), 1, count-1) // 0 starts a list, and 1 continues it
 		definition = appendRun(definition, byte(min(len(list), 1)), count)
@@ -71,6 +83,11 @@ func (p *pageEncoder) addLists(to *pages, v *solver.Vector) (entries int) {
 	p.body = p.body[:0]
 	for _, levels := range [][]byte{repetition, definition} {
 		p.body = append(binary.LittleEndian.AppendUint32(p.body, uint32(len(levels))), levels...)
+	}
+	if element == Int32 {
+		p.body = append(p.body, p.values...)
+		p.addDataBody(to, p.body, entries, 0, format.Plain)
+		return entries
 	}
 	// The indexes are one bit-packed run: its groups of eight, shifted past a flag that is 1, and the padded bytes.
 	const width, groupSize = 8, 8

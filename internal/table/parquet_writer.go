@@ -179,9 +179,11 @@ func (w *parquetWriter) writeColumn(p *pageEncoder, group *format.RowGroup, colu
 		Statistics:   statistics(column, values.stats),
 	}
 	var dictionary pages
-	if w.layout.isList(column) {
-		describeList(&meta, values.listEntries)
-		p.addInt8Dictionary(&dictionary)
+	if element, isList := w.layout.Lists[column.Name]; isList {
+		describeList(&meta, element, values.listEntries)
+		if element == Int8 {
+			p.addInt8Dictionary(&dictionary)
+		}
 	} else if column.Type == solver.Enum {
 		p.addDictionary(&dictionary, column.Values)
 	}

@@ -115,7 +115,7 @@ func areResults(columns []string, puzzles solver.Registry) bool {
 			names = append(names, name)
 		}
 	}
-	return slices.ContainsFunc(puzzles, func(p *solver.Puzzle) bool {
+	return slices.ContainsFunc(puzzles.WithSwitches(), func(p *solver.Puzzle) bool {
 		want := []string{schema.Source, schema.Record, schema.Line}
 		for _, column := range p.Columns {
 			want = append(want, column.Name)

@@ -37,8 +37,8 @@ type Layout struct {
 	// Sourced puts the string column "source" first. Its values come as runs.
 	Sourced bool
 	Columns []solver.Column
-	// Lists names String columns without nulls that Parquet stores as lists of int8, one for each byte.
-	Lists []string
+	// Lists names String columns without nulls that Parquet stores as lists, each with the type that its bytes hold.
+	Lists map[string]Element
 	// RawJSON is the number of String columns at the start whose values are JSON already. It is only for JSON Lines.
 	RawJSON int
 	// Carried, if not nil, has the columns that come first in a Parquet file, which is then not Sourced.

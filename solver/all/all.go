@@ -9,6 +9,7 @@ import (
 	"github.com/boardmill/boardmill/solver/omok"
 	"github.com/boardmill/boardmill/solver/stones"
 	"github.com/boardmill/boardmill/solver/tictactoe"
+	"github.com/boardmill/boardmill/solver/vcf"
 )
 
 // Puzzles returns the built-in puzzles. The caller may append its own.
@@ -20,5 +21,6 @@ func Puzzles() solver.Registry {
 		stones.Puzzle(),
 		coin.Puzzle(),
 		gomoku.Puzzle(),
+		vcf.Puzzle(),
 	}
 }

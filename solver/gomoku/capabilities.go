@@ -8,9 +8,10 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/checker"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/forced"
+	"github.com/boardmill/boardmill/solver/internal/formats"
 	"github.com/boardmill/boardmill/solver/internal/rules"
 	"github.com/boardmill/boardmill/solver/internal/shrink"
-	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )
 
 // familyMoves is how many first moves make games one family. Tournaments reuse a dozen openings.
@@ -40,6 +41,7 @@ func capabilities() solver.Capabilities {
 		Levels:    levels(),
 		Reply:     reply(),
 		Positions: positions,
+		DrawPly:   plyDrawer(forced.DefaultDepth),
 		Outcome:   "winner",
 		Places:    fiveColumns.Places(),
 	}
@@ -49,11 +51,7 @@ func capabilities() solver.Capabilities {
 func appendFinalPosition(dst []byte, g *rules.Game) []byte {
 	var p rules.Position
 	p.Replay(g)
-	cells := make([]byte, g.Size*g.Size)
-	for i := range cells {
-		cells[i] = '0' + byte(p.Board.At(i/g.Size, i%g.Size))
-	}
-	return symmetry.Square(dst, solver.Board{Rows: g.Size, Cols: g.Size, Cells: cells})
+	return p.AppendCanonical(dst)
 }
 
 // appendFamily appends the canonical form of the position after a game's first moves.
@@ -99,23 +97,9 @@ func appendOpening(dst []byte, b solver.Board) []byte {
 }
 
 func question(b solver.Board) string {
-	const (
-		record = "This is a game of gomoku in SGF. SZ is the board's side, B and W are the moves of black and white, " +
-			"AB and AW add stones and AE removes them. A point is two letters, its column and its row from the top left; no letters is a pass. "
-		end = " The game ends at the first win, or at a move on a taken point or off the board, which loses; later moves change nothing. " +
-			"A full board without a win is a draw. Who has won? Reply black, white or draw, or none if the game is unfinished."
-		line = " stones in a row, column or diagonal"
-	)
-	return [...]string{
-		rules.Freestyle: record + "A player wins with five or more" + line + "." + end,
-		rules.Standard:  record + "A player wins with exactly five" + line + "; six or more do not win." + end,
-		rules.Caro: record + "A player wins with exactly five" + line + ", unless enemy stones block both ends; " +
-			"the edge does not block, and six or more do not win." + end,
-		rules.Renju: record + "Black wins with exactly five" + line + ", and white with five or more. " +
-			"Black loses at once by a move that makes six or more, two fours or two threes, unless it also makes exactly five. " +
-			"A four is one move from a five. A three is one move from a straight four, which has two ways to a five, " +
-			"and counts only if that move would not itself be such a foul." + end,
-	}[rules.GameOf(b).Rule]
+	const end = " The game ends at the first win, or at a move on a taken point or off the board, which loses; later moves change nothing. " +
+		"A full board without a win is a draw. Who has won? Reply black, white or draw, or none if the game is unfinished."
+	return "This is a game of gomoku in SGF. " + formats.SGFText + rules.GameOf(b).Rule.Text() + end
 }
 
 // dropSteps yields a game with stretches left out. Those before its end have an even length, so that
@@ -143,24 +127,11 @@ func dropSteps(b solver.Board, yield func(solver.Board) bool) bool {
 
 func picture(b solver.Board, rows *solver.Batch, row int) solver.Picture {
 	g := rules.GameOf(b)
-	p := new(rules.Position)
-	v := p.Replay(&g)
-	moveAt := map[rules.Point]int{}
-	moves := 0
+	v := new(rules.Position).Replay(&g)
 	var last rules.Point
-	for i := range v.Steps {
-		next := g.Steps.At(i)
-		last = next.Point
-		if next.SetUp {
-			delete(moveAt, last)
-			continue
-		}
-		moves++
-		if v.Ending != rules.ByIllegalMove || i < v.Steps-1 { // an illegal move lays no stone
-			moveAt[last] = moves
-		}
+	if v.Steps > 0 {
+		last = g.Steps.At(v.Steps - 1).Point
 	}
-
 	marks, _ := fiveColumns.AppendCells(nil, rows, row)
 	if (v.Ending == rules.ByFoul || v.Ending == rules.ByIllegalMove) && last.IsOn(g.Size) {
 		marks = []solver.Point{{Row: int(last.Row), Col: int(last.Col)}}
@@ -176,12 +147,7 @@ func picture(b solver.Board, rows *solver.Batch, row int) solver.Picture {
 	if g.Recorded != rules.NoResult && g.Recorded != v.Winner {
 		caption += "; the record says " + rules.ResultNames[g.Recorded]
 	}
-	return solver.Picture{
-		Rows: g.Size, Cols: g.Size, Marks: marks, Caption: caption,
-		Figure: func(at solver.Point) solver.Figure {
-			figure := p.Board.At(at.Row, at.Col).Figure()
-			figure.Move = moveAt[rules.Point{Row: int8(at.Row), Col: int8(at.Col)}]
-			return figure
-		},
-	}
+	drawn := rules.Picture(g.Size, g.Steps.First(v.Played()))
+	drawn.Marks, drawn.Caption = marks, caption
+	return drawn
 }

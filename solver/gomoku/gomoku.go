@@ -11,6 +11,7 @@ package gomoku
 import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/forced"
 	"github.com/boardmill/boardmill/solver/internal/formats"
 	"github.com/boardmill/boardmill/solver/internal/rules"
 )
@@ -65,11 +66,13 @@ func Puzzle() *solver.Puzzle {
 		Variants: []solver.Variant{
 			{Name: "replay", Summary: "plays the moves on a word per line", New: func() solver.Solver { return new(replayer) }},
 		},
-		Answer:  answer,
-		Options: formats.Options(),
-		Kinds:   kinds(),
-		MinSize: rules.MinSize,
-		MaxSize: rules.MaxSize,
+		Answer: answer,
+		Options: append(formats.Options(), forced.DepthOption(),
+			solver.Option{Name: tacticsOption, Summary: "search every position for a forced win, and tell which were missed", Switch: true}),
+		Configure: configure,
+		Kinds:     kinds(),
+		MinSize:   rules.MinSize,
+		MaxSize:   rules.MaxSize,
 
 		Capabilities: capabilities(),
 	}

@@ -16,10 +16,6 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 	return func(yield func(solver.Position) bool) {
 		g := rules.GameOf(b)
 		v := new(rules.Position).Replay(&g)
-		played := v.Steps
-		if v.Ending == rules.ByIllegalMove {
-			played--
-		}
 		winner := cmp.Or(g.Recorded, v.Winner)
 		if v.Ending != rules.Unfinished && winner != v.Winner { // the record or the rule is wrong, and nothing tells which
 			winner = rules.NoResult
@@ -27,7 +23,7 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 		stones := make([]fives.Colour, g.Size*g.Size)
 		symbols := solver.Board{Rows: g.Size, Cols: g.Size, Cells: make([]byte, len(stones))}
 		p := solver.Position{Size: g.Size, Rule: rules.RuleNames[g.Rule], Cells: make([]int8, len(stones))}
-		for i := range played {
+		for i := range v.Played() {
 			next := g.Steps.At(i)
 			if !next.SetUp {
 				var signs [3]int8 // by colour

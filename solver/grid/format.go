@@ -66,6 +66,15 @@ type Format struct {
 	lastOwn atomic.Pointer[alphabet] // all sources of a run have the same words
 }
 
+// Stones returns the format of a square board of five in a row: 0 for empty, 1 for black and 2 for white.
+func Stones(minSide, maxSide int) *Format {
+	return &Format{
+		Shape: Square, Symbols: "012", Spellings: []string{".XO", ".BW", "-XO", "_XO", "+XO", "-BW", "_BW"},
+		Players: "12", Colours: "12",
+		Empty: '0', Spaced: true, MinSide: minSide, MaxSide: maxSide,
+	}
+}
+
 // hasAnyLength reports whether a board is a line of no fixed length, so that almost any line of its cells is one.
 func (f *Format) hasAnyLength() bool { return f.Shape == Line && f.Fold == 0 }
 

@@ -35,11 +35,7 @@ func Puzzle() *solver.Puzzle {
 		Name:    "omok",
 		Summary: "who has exactly five stones in a line?",
 		Options: []solver.Option{grid.SideOption()},
-		Format: &grid.Format{
-			Shape: grid.Square, Symbols: "012", Spellings: []string{".XO", ".BW", "-XO", "_XO", "+XO", "-BW", "_BW"},
-			Players: "12", Colours: "12",
-			Empty: '0', Spaced: true, MinSide: minSide, MaxSide: fives.MaxSide,
-		},
+		Format:  grid.Stones(minSide, fives.MaxSide),
 		Columns: []solver.Column{
 			sizeColumn:      {Name: "size", Type: solver.Int32},
 			winnerColumn:    {Name: "winner", Type: solver.Enum, Values: winnerNames},

@@ -41,6 +41,10 @@ func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 		for _, option := range p.Options {
 			if f.options[option.Name] == nil {
 				f.options[option.Name] = flags.String(option.Name, "", p.Name+": "+option.Summary)
+				if option.Switch {
+					flags.Lookup(option.Name).Value = (*onOff)(f.options[option.Name])
+					flags.Lookup(option.Name).NoOptDefVal = solver.On
+				}
 			} else {
 				shared := flags.Lookup(option.Name)
 				shared.Usage = p.Name + ", " + shared.Usage
@@ -68,7 +72,7 @@ func (f *InputFlags) Input(cmd *cobra.Command, args []string) pipeline.Input {
 	in.Stdin = cmd.InOrStdin()
 	in.Options = solver.Options{}
 	for name, value := range f.options {
-		if cmd.Flags().Changed(name) {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && (*value != "" || flag.NoOptDefVal == "") {
 			in.Options[name] = *value
 		}
 	}

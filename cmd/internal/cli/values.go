@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // workerCount is the value of -j.
@@ -73,4 +74,18 @@ func (s *shard) Set(text string) error {
 	}
 	*s = shard{Index: index, Count: count}
 	return nil
+}
+
+// An onOff is the value of an option that is a switch: solver.On, or empty.
+type onOff string
+
+func (o *onOff) String() string { return string(*o) }
+func (o *onOff) Type() string   { return "bool" }
+
+func (o *onOff) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	if *o = ""; on {
+		*o = solver.On
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/internal/draw"
+	"github.com/boardmill/boardmill/internal/page"
 	"github.com/boardmill/boardmill/internal/schema"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -67,26 +68,49 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		var b solver.Board
-		if text, ok := row[boardColumn.Name]; ok {
-			b, err = s.puzzle.Parse([]byte(text), optionsOf(s.puzzle, read.PuzzleOptions))
-		} else {
-			b, err = findInSource(searching, s.puzzle, read, row)
+		if figure, ok := s.drawRow(searching, row, read); ok { // or else the page says what it takes to have examples
+			figure.Source = s.placeOf(row)
+			s.examples = append(s.examples, figure)
 		}
-		if err != nil {
-			continue // the page says what it takes to have examples
-		}
-		solved, err := s.puzzle.Solve(b, "")
-		if err != nil {
-			return err
-		}
-		figure := draw.Figure(s.puzzle, b, solved, 0)
-		if row[recordColumn.Name] != "" {
-			figure.Source = fmt.Sprintf("%s, record\u00a0%s", s.shownSource(row[sourceColumn.Name]), row[recordColumn.Name])
-		}
-		s.examples = append(s.examples, figure)
+	}
+	if s.games != nil {
+		return s.games.fetchMissed(ctx, s.placeOf)
 	}
 	return ctx.Err()
+}
+
+func (s *puzzleStats) drawRow(ctx context.Context, row map[string]string, read schema.Options) (figure page.Figure, ok bool) {
+	if s.puzzle.Format == nil {
+		picture, ok := positionPicture(row)
+		if ok {
+			figure = draw.SVG(picture)
+		}
+		return figure, ok
+	}
+	var b solver.Board
+	var err error
+	if text, ok := row[boardColumn.Name]; ok {
+		b, err = s.puzzle.Parse([]byte(text), optionsOf(s.puzzle, read.PuzzleOptions))
+	} else {
+		b, err = findInSource(ctx, s.puzzle, read, row)
+	}
+	if err != nil {
+		return figure, false
+	}
+	p := s.puzzle.With(optionsOf(s.puzzle, read.PuzzleOptions))
+	solved, err := p.Solve(b, "")
+	if err != nil {
+		return figure, false
+	}
+	return draw.Figure(p, b, solved, 0), true
+}
+
+// placeOf says where a row's board is from, if its table tells.
+func (s *puzzleStats) placeOf(row map[string]string) string {
+	if row[recordColumn.Name] == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s, record\u00a0%s", s.shownSource(row[sourceColumn.Name]), row[recordColumn.Name])
 }
 
 // readRow returns, as text by name, a row's result and what its table has of its source, record
@@ -94,6 +118,9 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 func readRow(at rowRef, p *solver.Puzzle) (values map[string]string, read schema.Options, err error) {
 	values = map[string]string{}
 	columns := append(slices.Clone(p.Columns), sourceColumn, recordColumn, boardColumn)
+	if p.Format == nil {
+		columns = append(columns, cellsColumn)
+	}
 	err = readResults(at.path, solver.Registry{p}, func(t *resultTable) error {
 		// A label that cannot be read costs at most the examples.
 		read, _ = schema.ParseOptions(t.Labels[schema.OptionsLabel])

@@ -41,7 +41,11 @@ func (s *puzzleStats) html() page.HTML {
 	if s.rows == 0 {
 		return page.Note("No boards.")
 	}
-	return page.Note(s.puzzle.Summary) + page.Tiles(s.tiles()...) + s.examplesHTML() +
+	body := page.Note(s.puzzle.Summary) + page.Tiles(s.tiles()...)
+	if s.games != nil {
+		body += s.games.html()
+	}
+	return body + s.examplesHTML() +
 		page.Heading("Distributions") + page.Masonry(slices.Concat(s.placeCards(), s.columnCards()))
 }
 
@@ -57,7 +61,7 @@ func (s *puzzleStats) examplesHTML() page.HTML {
 // columnCards returns histograms and then bar charts, with the outcome first among its kind.
 // It leaves out the columns that a heat map shows.
 func (s *puzzleStats) columnCards() []page.Card {
-	const mostSplits, mostSources = 8, 4
+	const mostSplits = 8
 	outcome := s.puzzle.OutcomeColumn()
 	order := []int{outcome}
 	for i, column := range s.puzzle.Columns {
@@ -79,13 +83,6 @@ func (s *puzzleStats) columnCards() []page.Card {
 	}
 	if len(s.splits.counts) > 0 {
 		barCharts = append(barCharts, page.Card{Title: splitColumn.Name, Body: bars(s.splits.top(mostSplits), s.rows)})
-	}
-	if len(s.sources.counts) > 1 {
-		sources := s.sources.top(mostSources)
-		for i := range sources {
-			sources[i].label = s.shownSource(sources[i].label)
-		}
-		barCharts = append(barCharts, page.Card{Title: sourceColumn.Name, Body: bars(sources, s.rows)})
 	}
 	return append(histograms, barCharts...)
 }

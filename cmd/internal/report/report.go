@@ -31,6 +31,12 @@ type Report struct {
 // Read sums up a table and the rejects beside it, or every table in a folder.
 // It tells progress how many of the tables' bytes it has read.
 func Read(ctx context.Context, path string, puzzles solver.Registry, progress func(done, total int64)) (*Report, error) {
+	puzzles = puzzles.WithSwitches()
+	for _, p := range puzzles {
+		if p.Positions != nil && p.Tactics == nil {
+			puzzles = append(puzzles, positionPuzzles(p)...)
+		}
+	}
 	files, err := findTables(path)
 	if err != nil {
 		return nil, err
@@ -123,14 +129,12 @@ func isEmptyResult(t *resultTable) bool {
 // puzzleOf returns a puzzle whose columns are all in the table, or nil. Of several it prefers the one
 // that the table's metadata names, and then the one with the most columns.
 func (r *Report) puzzleOf(t *resultTable) (best *solver.Puzzle) {
+	isNamed := func(p *solver.Puzzle) bool { return p.Name == t.Labels[schema.PuzzleLabel] }
 	for _, p := range r.puzzles {
 		if !t.has(p.Columns...) {
 			continue
 		}
-		if p.Name == t.Labels[schema.PuzzleLabel] {
-			return p
-		}
-		if best == nil || len(p.Columns) > len(best.Columns) {
+		if best == nil || isNamed(p) && !isNamed(best) || isNamed(p) == isNamed(best) && len(p.Columns) > len(best.Columns) {
 			best = p
 		}
 	}

@@ -31,6 +31,16 @@ func findInSource(ctx context.Context, p *solver.Puzzle, read schema.Options, ro
 }
 
 func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row map[string]string) (found solver.Board, err error) {
+	// Only the board is wanted, so the switches that add columns to its result stay off.
+	options := optionsOf(p, read.PuzzleOptions)
+	for _, option := range p.Options {
+		if option.Switch {
+			delete(options, option.Name)
+		}
+	}
+	if p.Configure != nil {
+		p = p.Configure(options)
+	}
 	source := row[sourceColumn.Name]
 	path, ok := fileOf(source)
 	if !ok {
@@ -40,8 +50,11 @@ func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row m
 	errFound := errors.New("the board is found") // ends the stream
 	in := pipeline.Input{
 		Puzzles: solver.Registry{p}, Paths: []string{path}, Stdin: strings.NewReader(""),
-		Puzzle: read.Puzzle, Options: optionsOf(p, read.PuzzleOptions), Cells: cellsOf(p, read), Column: read.Column, Planes: read.Planes, Keep: read.Keep,
+		Puzzle: read.Puzzle, Options: options, Cells: cellsOf(p, read), Column: read.Column, Planes: read.Planes, Keep: read.Keep,
 		Salvage: read.Salvage,
+	}
+	if p.OnlyByName {
+		in.Puzzle = p.Name
 	}
 	_, err = pipeline.Stream(ctx, in, func(rows *pipeline.Rows) (func() error, error) {
 		return func() error {

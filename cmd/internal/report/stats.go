@@ -19,6 +19,7 @@ type puzzleStats struct {
 	places          map[int][]int64 // by a board's side, how often each cell is in a result
 	candidates      candidates
 	examples        []page.Figure
+	games           *gameStats // nil unless the boards are recorded games
 }
 
 type columnStats struct {
@@ -36,7 +37,7 @@ var (
 )
 
 func newPuzzleStats(p *solver.Puzzle) *puzzleStats {
-	return &puzzleStats{puzzle: p, columns: make([]columnStats, len(p.Columns)), places: map[int][]int64{}}
+	return &puzzleStats{puzzle: p, columns: make([]columnStats, len(p.Columns)), places: map[int][]int64{}, games: newGameStats(p)}
 }
 
 func (s *puzzleStats) addTable(ctx context.Context, path string, t *resultTable) error {
@@ -63,6 +64,9 @@ func (s *puzzleStats) addTable(ctx context.Context, path string, t *resultTable)
 			return err
 		}
 		s.candidates.add(&rows.Columns[s.puzzle.OutcomeColumn()], path, before)
+		if s.games != nil {
+			s.games.add(rows, path, before)
+		}
 		s.rows += int64(rows.Len())
 		before += int64(rows.Len())
 		return ctx.Err()

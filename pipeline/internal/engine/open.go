@@ -114,6 +114,9 @@ func (e *Engine) open(ctx context.Context, s *source, maxLoad int) {
 	}
 
 	t := &text{reading: s.verdict.Reading}
+	if t.reading.Puzzle.Slow { // a loaded text is one chunk
+		maxLoad = min(maxLoad, int(e.chunkSizeOf(s)))
+	}
 	switch {
 	case s.ended && len(s.head) <= maxLoad:
 		t.loaded = s.wholeHead()

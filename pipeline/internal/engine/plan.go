@@ -15,6 +15,8 @@ const (
 	// A file of large boards is cut into chunks this many times as large, which spreads the cost
 	// of a chunk's pages over more rows.
 	wideChunks = 3
+	// The text of a Slow puzzle is cut this many times as fine, so that all workers get a share of even a small input.
+	slowParts = 32
 	// filesPerTask bounds the files that share a task, since each costs time however small it is.
 	filesPerTask = 128
 )
@@ -132,12 +134,20 @@ func (p *planner) planText(s *source) error {
 	return nil
 }
 
+// chunkSizeOf returns about how much of a source that holds boards goes into a task.
+func (e *Engine) chunkSizeOf(s *source) int64 {
+	if s.verdict.Reading.Puzzle.Slow {
+		return max(e.config.ChunkSize/slowParts, 1)
+	}
+	return e.config.ChunkSize
+}
+
 // prepareGuesses sets up a text that takes several chunks. It returns their size,
 // and the number of lines before the first if the guesses need lines to be counted.
 func (p *planner) prepareGuesses(s *source) (size int64, lines *lineCount) {
 	t := s.text
 	layout := layoutOf(t.reading, s.sample)
-	size = p.config.ChunkSize
+	size = p.chunkSizeOf(s)
 	if layout.largeBoards && t.stream == nil { // a stream holds the chunks in flight in memory
 		size *= wideChunks
 	}

@@ -212,7 +212,7 @@ func (p *planner) planTable(s *source) error {
 // planGroup plans a group that comes after that many rows.
 func (p *planner) planGroup(s *source, group int, before int64) error {
 	table := s.verdict.Reading.Table
-	size := int(p.config.ChunkSize)
+	size := int(p.chunkSizeOf(s))
 	request := tabular.Request{Columns: p.columnsOf(table), Rows: size/leastRowBytes + 1, Bytes: partChunks * size}
 	columns := len(request.Columns)
 	if request.Exact = p.config.KeepAll.isExact(table); request.Exact {

@@ -50,8 +50,11 @@ func New(settings Settings) (_ *Setup, err error) {
 	if s.Puzzles, err = contract.Readable(s.Puzzles, o.Puzzle); err != nil {
 		return nil, err
 	}
+	for i, p := range s.Puzzles {
+		s.Puzzles[i] = p.With(o.PuzzleOptions)
+	}
 	checker := contract.NewChecker(s.use())
-	candidates := s.Puzzles
+	candidates := slices.DeleteFunc(slices.Clone(s.Puzzles), func(p *solver.Puzzle) bool { return p.OnlyByName })
 	if o.Puzzle != "" {
 		if s.Stated, err = s.Puzzles.Find(o.Puzzle); err != nil {
 			return nil, err
@@ -74,7 +77,7 @@ func New(settings Settings) (_ *Setup, err error) {
 	}
 	s.Engine = engine.New(engine.Config{
 		Settings: detect.Settings{
-			Puzzles: s.Puzzles, Stated: s.Stated, Options: o.PuzzleOptions, Cells: o.Cells,
+			Puzzles: candidates, Stated: s.Stated, Options: o.PuzzleOptions, Cells: o.Cells,
 			Columns: detect.Columns{Board: o.Column, Keep: o.Keep, Planes: o.Planes},
 		},
 		Variant: o.Variant, KeepBoards: o.WithBoard || o.WithID, KeepAll: output.KeepForm(s.Format, o.KeepAll),

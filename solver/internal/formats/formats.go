@@ -167,6 +167,10 @@ func (s *source) candidates() (found []*syntax) {
 	return found
 }
 
+// SGFText explains in a question what Append writes.
+const SGFText = "SZ is the board's side, B and W are the moves of black and white, " +
+	"AB and AW add stones and AE removes them. A point is two letters, its column and its row from the top left; no letters is a pass. "
+
 // Format implements [solver.Lister]. Its own text is one line of SGF for each game.
 type Format struct{}
 

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"encoding/binary"
+	"iter"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
@@ -39,6 +40,17 @@ func PointAt(row, col, size int) Point {
 
 // IsOn reports whether p lies on a board of that size.
 func (p Point) IsOn(size int) bool { return uint(p.Row) < uint(size) && uint(p.Col) < uint(size) }
+
+// Points yields the points of a board in reading order.
+func Points(size int) iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		for i := range size * size {
+			if !yield(Point{int8(i / size), int8(i % size)}) {
+				return
+			}
+		}
+	}
+}
 
 // AppendName appends p as players write it: a column letter, and a row counted from the bottom.
 func (p Point) AppendName(dst []byte, size int) []byte {
@@ -133,6 +145,24 @@ type Game struct {
 	// the solver that work. Whoever changes the size, the rule or the steps must clear it.
 	Judged  bool
 	Verdict Verdict
+}
+
+// ToMove returns the side that did not make the last move. If set-up stones came last, it is black if both
+// have equally many, white if black has one more, and otherwise None.
+func (g *Game) ToMove() fives.Colour {
+	if n := g.Steps.Len(); n > 0 && !g.Steps.At(n-1).SetUp {
+		return g.Steps.At(n - 1).Colour.Other()
+	}
+	var p Position
+	p.Replay(g)
+	switch black, white := p.Counts(); black - white {
+	case 0:
+		return fives.Black
+	case 1:
+		return fives.White
+	default:
+		return fives.None
+	}
 }
 
 // Times holds the milliseconds that the first moves took, if they were recorded, four bytes each.

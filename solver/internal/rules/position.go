@@ -3,7 +3,9 @@ package rules
 import (
 	"math/bits"
 
+	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
+	"github.com/boardmill/boardmill/solver/internal/symmetry"
 )
 
 // A Position is a board in play. Beside the stones it keeps each line of the board as a bit set per
@@ -102,8 +104,7 @@ func (p *Position) win(at Point, c fives.Colour) (best fives.Five, found bool) {
 	for d := range fives.Direction(4) {
 		before, after := runAround(p.Line(at, d, c))
 		length := before + 1 + after
-		overlineWins := p.rule == Freestyle || p.rule == Renju && c == fives.White
-		if length < 5 || length > 5 && !overlineWins {
+		if length < 5 || length > 5 && !p.rule.OverlineWins(c) {
 			continue
 		}
 		if p.rule == Caro && p.at(at.Along(d, -before-1)) == c.Other() && p.at(at.Along(d, after+1)) == c.Other() {
@@ -142,4 +143,35 @@ func (p *Position) anyWin() (best fives.Five, found bool) {
 		found = found && best.Row <= row
 	}
 	return best, found
+}
+
+// OverlineWins reports whether six or more in a row win for a colour.
+func (r Rule) OverlineWins(c fives.Colour) bool {
+	return r == Freestyle || r == Renju && c == fives.White
+}
+
+// Wins reports whether a point is free, and a stone there would win.
+func (p *Position) Wins(at Point, c fives.Colour) bool {
+	if !p.IsFree(at) {
+		return false
+	}
+	_, wins := p.win(at, c)
+	return wins
+}
+
+// Counts returns the number of stones of each colour.
+func (p *Position) Counts() (black, white int) {
+	for _, row := range p.lines[0][fives.Horizontal] {
+		black += bits.OnesCount32(row)
+	}
+	return black, p.stones - black
+}
+
+// AppendCanonical appends the form that the stones share with their rotations and reflections, in omok's cells.
+func (p *Position) AppendCanonical(dst []byte) []byte {
+	cells := make([]byte, p.size*p.size)
+	for i := range cells {
+		cells[i] = '0' + byte(p.Board.At(i/p.size, i%p.size))
+	}
+	return symmetry.Square(dst, solver.Board{Rows: p.size, Cols: p.size, Cells: cells})
 }

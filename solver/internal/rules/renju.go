@@ -90,3 +90,27 @@ func (p *Position) extends(from Point, d fives.Direction, n int) bool {
 	p.Take(at)
 	return allowed
 }
+
+// Forbids reports whether a stone on a free point would be a foul.
+func (p *Position) Forbids(at Point, c fives.Colour) bool {
+	if p.rule != Renju || c != fives.Black {
+		return false
+	}
+	p.Put(at, c)
+	foul := p.isFoul(at)
+	p.Take(at)
+	return foul && !p.Wins(at, c)
+}
+
+// Fouls returns the indexes, in reading order, of the points that are forbidden to a colour.
+func (p *Position) Fouls(c fives.Colour) (indexes []int) {
+	if p.rule != Renju || c != fives.Black {
+		return nil
+	}
+	for at := range Points(p.size) {
+		if p.IsFree(at) && p.Forbids(at, c) {
+			indexes = append(indexes, int(at.Row)*p.size+int(at.Col))
+		}
+	}
+	return indexes
+}

@@ -28,6 +28,14 @@ type Verdict struct {
 	Moves  int        // among those steps
 }
 
+// Played returns the number of steps that took effect: Steps, less an illegal move.
+func (v *Verdict) Played() int {
+	if v.Ending == ByIllegalMove {
+		return v.Steps - 1
+	}
+	return v.Steps
+}
+
 func (v *Verdict) end(winner Result, how Ending) {
 	v.Winner = winner
 	v.Ending = how
