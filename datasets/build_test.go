@@ -70,8 +70,8 @@ func TestRowsAreRightAndStayAsTheCorpusGrows(t *testing.T) {
 	for _, p := range all.Puzzles() {
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
-			few := built(t, generatedText(t, p, 100), Job{Input: pipeline.Input{Workers: 1}})
-			many := built(t, generatedText(t, p, 1500), Job{Input: pipeline.Input{Workers: 3}})
+			few := built(t, generatedText(t, p, 100), Job{Input: pipeline.Input{Puzzle: p.Name, Workers: 1}})
+			many := built(t, generatedText(t, p, 1500), Job{Input: pipeline.Input{Puzzle: p.Name, Workers: 3}})
 			if diff := cmp.Diff(few, many[:len(few)]); diff != "" || len(few) < 50 {
 				t.Fatalf("%d rows: %s", len(few), diff)
 			}

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/all"
 )
 
@@ -130,5 +132,26 @@ func TestNoGameOfAHeldOutPlayerIsInTrain(t *testing.T) {
 	}
 	if len(trained) == 0 || len(tested) == 0 || slices.ContainsFunc(tested, func(game [2]int64) bool { return trained[game[0]] && trained[game[1]] }) {
 		t.Errorf("train has the players %v, and test the games %v", trained, tested)
+	}
+}
+
+func TestTacticsFollowTheGame(t *testing.T) {
+	type row struct {
+		WinIn     *int32  `parquet:"win_in"`
+		WinLine   *string `parquet:"win_line"`
+		Missed    bool    `parquet:"missed"`
+		MustBlock bool    `parquet:"must_block"`
+		Forbidden []int32 `parquet:"forbidden,list"`
+	}
+	job := Job{Folder: t.TempDir(), Splits: []Split{{"train", 1}}, Positions: true}
+	job.Puzzles, job.Options = all.Puzzles(), solver.Options{"tactics": solver.On}
+	// The centre is black's double three. White has a three at the top, makes a four of it that one move stops, and so loses the win.
+	job.Stdin = strings.NewReader("(;GM[4]SZ[19]RU[renju]AB[hj][ij][jh][ji]AW[ca][da][ea];W[ga];B[fa];W[ss])")
+	if _, err := Build(t.Context(), job); err != nil {
+		t.Fatal(err)
+	}
+	want := []row{{WinIn: new(int32(2)), WinLine: new("b19 a19 f19"), Missed: true}, {MustBlock: true, Forbidden: []int32{9*19 + 9}}, {}}
+	if diff := cmp.Diff(want, readTable[row](t, job.Folder, "gomoku-positions"), cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
 	}
 }

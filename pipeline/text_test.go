@@ -75,6 +75,9 @@ func TestGeneratedBoardsAreToldAtEverySize(t *testing.T) {
 		sizes, counts = []int{0, 2, 9, 19}, []int{1, 9}
 	}
 	for _, p := range all.Puzzles() {
+		if p.OnlyByName {
+			continue
+		}
 		for _, kind := range p.Kinds {
 			for _, size := range sizes {
 				for _, n := range counts {

@@ -7,6 +7,7 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,9 +30,6 @@ type Puzzle struct {
 	// The rest is optional.
 
 	Options []Option
-	// Configure returns the puzzle as options make it, if they change more than how its input is read.
-	// Their values may not have been checked yet.
-	Configure func(Options) *Puzzle
 	// OnlyByName tells that its text is also another puzzle's, so that it is never told from a file.
 	OnlyByName bool
 	// Slow tells that solving takes far longer than reading, so that workers share the input in smaller chunks.
@@ -41,6 +39,8 @@ type Puzzle struct {
 	// MinSize and MaxSize bound the size that a Kind can be asked for.
 	MinSize, MaxSize int
 	Capabilities
+
+	plain *Puzzle // the one that With made this of
 }
 
 // A Board is Rows×Cols cells in reading order, each the byte that the judge's text has for it.
@@ -108,7 +108,7 @@ type CleanSolver interface {
 	SolveClean(text []byte, limit int, line int64, out *Batch) (size int, nextLine int64)
 }
 
-// An Option is a setting that changes how a puzzle's input is read, or through Configure how it is solved.
+// An Option is a setting that changes how a puzzle's input is read, or through Apply how it is solved.
 type Option struct {
 	Name    string
 	Summary string
@@ -116,6 +116,9 @@ type Option struct {
 	Check func(value string) error
 	// Switch tells that the option is [On] or not set.
 	Switch bool
+	// Apply, if not nil, changes a copy of the puzzle when the option is set. It must replace slices,
+	// not write to them, and take values that Check refuses.
+	Apply func(p *Puzzle, options Options)
 }
 
 // On is the value of an option that is a Switch.
@@ -129,12 +132,18 @@ func (p *Puzzle) Variant(name string) (*Variant, error) {
 	return pick(p.Variants, func(v *Variant) string { return v.Name }, name, "variant of "+p.Name)
 }
 
-// With returns the puzzle as options make it.
+// With returns the puzzle as these options, and no earlier ones, make it.
 func (p *Puzzle) With(options Options) *Puzzle {
-	if p.Configure == nil || len(options) == 0 {
-		return p
+	plain := cmp.Or(p.plain, p)
+	p = plain
+	for _, option := range plain.Options {
+		if option.Apply != nil && options[option.Name] != "" {
+			p = new(*p)
+			p.plain = plain
+			option.Apply(p, options)
+		}
 	}
-	return p.Configure(options)
+	return p
 }
 
 // Kind returns the kind of that name, or the default for "".
@@ -195,14 +204,10 @@ func (r Registry) Find(name string) (*Puzzle, error) {
 // WithSwitches returns each puzzle without options and with each of its switches, which may add columns.
 func (r Registry) WithSwitches() (all Registry) {
 	for _, p := range r {
-		if p.Configure == nil {
-			all = append(all, p)
-			continue
-		}
-		all = append(all, p.Configure(nil))
+		all = append(all, p.With(nil))
 		for _, option := range p.Options {
 			if option.Switch {
-				all = append(all, p.Configure(Options{option.Name: On}))
+				all = append(all, p.With(Options{option.Name: On}))
 			}
 		}
 	}

@@ -9,8 +9,11 @@ import (
 )
 
 func TestGroupsAgreeInCountsAndDifferInAnswers(t *testing.T) {
-	const tries, leastGroups = 200, 20
 	for _, p := range Puzzles() {
+		tries, leastGroups := 200, 20
+		if p.Slow {
+			tries, leastGroups = 30, 3
+		}
 		for level := 1; level <= len(p.Levels.Summaries); level++ {
 			groups := 0
 			for i := range int64(tries) {

@@ -11,7 +11,6 @@ package gomoku
 import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
-	"github.com/boardmill/boardmill/solver/internal/forced"
 	"github.com/boardmill/boardmill/solver/internal/formats"
 	"github.com/boardmill/boardmill/solver/internal/rules"
 )
@@ -66,13 +65,11 @@ func Puzzle() *solver.Puzzle {
 		Variants: []solver.Variant{
 			{Name: "replay", Summary: "plays the moves on a word per line", New: func() solver.Solver { return new(replayer) }},
 		},
-		Answer: answer,
-		Options: append(formats.Options(), forced.DepthOption(),
-			solver.Option{Name: tacticsOption, Summary: "search every position for a forced win, and tell which were missed", Switch: true}),
-		Configure: configure,
-		Kinds:     kinds(),
-		MinSize:   rules.MinSize,
-		MaxSize:   rules.MaxSize,
+		Answer:  answer,
+		Options: append(formats.Options(), tacticsOptions()...),
+		Kinds:   kinds(),
+		MinSize: rules.MinSize,
+		MaxSize: rules.MaxSize,
 
 		Capabilities: capabilities(),
 	}

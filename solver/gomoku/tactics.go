@@ -2,14 +2,13 @@ package gomoku
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
 	"github.com/boardmill/boardmill/solver/internal/forced"
 	"github.com/boardmill/boardmill/solver/internal/rules"
 )
-
-const tacticsOption = "tactics"
 
 const (
 	blackMissedColumn = columnCount + iota
@@ -18,23 +17,25 @@ const (
 	searchedColumn
 )
 
-// configure returns gomoku as the options tactics and depth make it.
-func configure(options solver.Options) *solver.Puzzle {
-	p, depth := Puzzle(), forced.DepthOf(options)
-	p.DrawPly = plyDrawer(depth)
-	if options[tacticsOption] != solver.On {
-		return p
+func tacticsOptions() []solver.Option {
+	return []solver.Option{
+		{Name: "tactics", Summary: "search every position for a forced win, and tell which were missed", Switch: true, Apply: addTactics},
+		forced.DepthOption(func(p *solver.Puzzle, depth int) { p.DrawPly = plyDrawer(depth) }),
 	}
-	p.Columns = append(p.Columns,
+}
+
+func addTactics(p *solver.Puzzle, options solver.Options) {
+	depth := forced.DepthOf(options)
+	p.Columns = append(slices.Clip(p.Columns),
 		solver.Column{Name: "black_missed", Type: solver.Int32},
 		solver.Column{Name: "white_missed", Type: solver.Int32},
 		solver.Column{Name: "first_missed_ply", Type: solver.Int32, Nullable: true},
 		solver.Column{Name: "searched", Type: solver.Bool},
 	)
+	p.Variants = []solver.Variant{p.Variants[0]}
 	p.Variants[0].New = func() solver.Solver { return &reviewer{depth: depth} }
 	p.Slow = true
 	p.Tactics = func(b solver.Board) []solver.Tactic { return tactics(b, depth) }
-	return p
 }
 
 // A reviewer is a replayer that also counts the missed wins.

@@ -138,7 +138,7 @@ func levelGroup(r *solver.Rand, level int) []solver.Board {
 	var cells, b solver.Board
 	cells.Reset(side, side, unused)
 	scatter(r, cells, side, side*side/6, toMove)
-	reached := 0
+	reached, hasNone := 0, false
 	return group.Gather(&b, 3, tries, func() (answer int, ok bool) {
 		next := cells.Clone()
 		group.Swap(r, next.Cells)
@@ -146,14 +146,19 @@ func levelGroup(r *solver.Rand, level int) []solver.Board {
 		if check(&g, new(rules.Position)) != nil {
 			return 0, false
 		}
-		win := forced.Find(&g, toMove, forced.DefaultDepth, true)
-		if !win.Searched || win.In > winIn+1 {
+		win := forced.Find(&g, toMove, winIn+1, true)
+		if !win.Searched {
 			return 0, false
 		}
 		if win.In >= reached {
 			cells, reached = next, win.In
 		}
 		g.Store(&b)
-		return win.In, win.In >= winIn || win.In == 0 && reached >= winIn
+		if win.In == 0 && reached >= winIn && !hasNone {
+			win = forced.Find(&g, toMove, forced.DefaultDepth, true)
+			hasNone = win.Searched && win.In == 0
+			return 0, hasNone
+		}
+		return win.In, win.In >= winIn
 	})
 }

@@ -28,16 +28,13 @@ const (
 const assumedNote = "positions with no known rule, assumed to be freestyle (see --rule)"
 
 // Puzzle returns vcf.
-func Puzzle() *solver.Puzzle { return configure(nil) }
-
-func configure(options solver.Options) *solver.Puzzle {
-	depth := forced.DepthOf(options)
+func Puzzle() *solver.Puzzle {
 	vocabulary := words.Vocabulary{
 		Integers: true,
 		Phrases:  map[string]string{"none": "0", "no": "0", "no forced": "0"},
 		Skip:     strings.Fields("win wins in move moves"),
 	}
-	return &solver.Puzzle{
+	p := &solver.Puzzle{
 		Name:    "vcf",
 		Summary: "in how many moves can the side to move win at gomoku by fours alone?",
 		Format:  format{grids: grid.Stones(rules.MinSize, rules.MaxSize)},
@@ -49,13 +46,8 @@ func configure(options solver.Options) *solver.Puzzle {
 			lineColumn:     {Name: "win_line", Type: solver.String, Nullable: true},
 			searchedColumn: {Name: "searched", Type: solver.Bool},
 		},
-		Variants: []solver.Variant{
-			{Name: "pruned", Summary: "first asks which fours can build on each other", New: func() solver.Solver { return searcher{depth, true} }},
-			{Name: "plain", Summary: "tries every order of fours, with a table of dead ends", New: func() solver.Solver { return searcher{depth, false} }},
-		},
 		Answer:     answer,
-		Options:    append(formats.Options(), grid.SideOption(), forced.DepthOption()),
-		Configure:  configure,
+		Options:    append(formats.Options(), grid.SideOption(), forced.DepthOption(setDepth)),
 		OnlyByName: true,
 		Slow:       true,
 		Kinds:      kinds(),
@@ -64,14 +56,23 @@ func configure(options solver.Options) *solver.Puzzle {
 		Capabilities: solver.Capabilities{
 			Witness:   witness(),
 			Canonical: canonical,
-			Question:  func(b solver.Board) string { return question(b, depth) },
-			Draw:      func(b solver.Board, rows *solver.Batch, row int) solver.Picture { return picture(b, rows, row, depth) },
 			Outcome:   "win_in",
 			Counts:    []string{"size"},
 			Levels:    levels(),
 			Reply:     &solver.Reply{Form: "the number of moves, or 0", Parse: vocabulary.Parse},
 		},
 	}
+	setDepth(p, forced.DefaultDepth)
+	return p
+}
+
+func setDepth(p *solver.Puzzle, depth int) {
+	p.Variants = []solver.Variant{
+		{Name: "pruned", Summary: "first asks which fours can build on each other", New: func() solver.Solver { return searcher{depth, true} }},
+		{Name: "plain", Summary: "tries every order of fours, with a table of dead ends", New: func() solver.Solver { return searcher{depth, false} }},
+	}
+	p.Question = func(b solver.Board) string { return question(b, depth) }
+	p.Draw = func(b solver.Board, rows *solver.Batch, row int) solver.Picture { return picture(b, rows, row, depth) }
 }
 
 // A searcher implements [solver.Solver].

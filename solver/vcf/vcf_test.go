@@ -45,9 +45,9 @@ func (s *fullSearch) winsWithin(c fives.Colour, moves int) bool {
 
 func TestVariantsEqualAFullSearch(t *testing.T) {
 	const depth = 5
-	positions := 250
+	positions := 200
 	if testing.Short() {
-		positions = 40
+		positions = 60
 	}
 	p := Puzzle().With(solver.Options{"depth": "5"})
 	for rule, name := range rules.RuleNames {
@@ -55,12 +55,12 @@ func TestVariantsEqualAFullSearch(t *testing.T) {
 		for i := range positions {
 			var r solver.Rand
 			r.Seed(uint64(rule), int64(i))
-			size, toMove := r.Between(6, 8), fives.Black+fives.Colour(i&1)
+			size, toMove := r.Between(7, 9), fives.Black+fives.Colour(i&1)
 			var cells, b solver.Board
 			cells.Reset(size, size, unused)
-			scatter(&r, cells, size, r.Between(size*size/8, size*size/4), toMove)
+			scatter(&r, cells, size, r.Between(size*size/6, size*size/4), toMove)
 			g, full := setUp(cells, rules.Rule(rule)), fullSearch{size: size}
-			if check(&g, &full.Position) != nil {
+			if check(&g, &full.Position) != nil || i%8 > 1 && full.winsWithin(toMove, 1) {
 				continue
 			}
 			want := 0

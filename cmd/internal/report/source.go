@@ -38,9 +38,7 @@ func readAgain(ctx context.Context, p *solver.Puzzle, read schema.Options, row m
 			delete(options, option.Name)
 		}
 	}
-	if p.Configure != nil {
-		p = p.Configure(options)
-	}
+	p = p.With(options)
 	source := row[sourceColumn.Name]
 	path, ok := fileOf(source)
 	if !ok {

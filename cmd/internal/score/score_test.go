@@ -67,7 +67,7 @@ var noAnswers = []string{
 func TestEachStyleOfEachPuzzle(t *testing.T) {
 	answers := map[string][]string{
 		"omok": {"1 3 4", "1\n3 4", "0", "2 3 4", "1 4 3"}, "tictactoe": {"valid", "invalid"}, "bishop": {"7", "17", "0"},
-		"stones": {"WHITE", "BLACK"}, "coin": {"1", "-1", "11"}, "gomoku": {"black", "white", "draw", "none"},
+		"stones": {"WHITE", "BLACK"}, "coin": {"1", "-1", "11"}, "gomoku": {"black", "white", "draw", "none"}, "vcf": {"3", "0", "10"},
 	}
 	for _, p := range all.Puzzles() {
 		if answers[p.Name] == nil {

@@ -134,6 +134,9 @@ func checkOptions(puzzles solver.Registry, options solver.Options) error {
 					continue
 				}
 				known = true
+				if option.Switch && value != solver.On {
+					return fmt.Errorf("%q for the option %q; expected %q, or no such option", value, name, solver.On)
+				}
 				if option.Check != nil {
 					if err := option.Check(value); err != nil {
 						return err

@@ -30,8 +30,8 @@ func (b *board) setShape(size int, rule rules.Rule) {
 		return
 	}
 	b.size, b.lines = size, b.lines[:0]
-	for first := range rules.Points(size) {
-		for d := range fives.Direction(4) {
+	for d := range fives.Direction(4) {
+		for first := range rules.Points(size) {
 			if first.Along(d, -1).IsOn(size) {
 				continue
 			}
@@ -69,8 +69,16 @@ func (b *board) windows(l line, c fives.Colour, own uint32) uint32 {
 // runs returns the bits at which five set bits in a row start.
 func runs(set uint32) uint32 { return set & (set >> 1) & (set >> 2) & (set >> 3) & (set >> 4) }
 
-// holding returns the bits from which exactly n of five bits are set, for an n of 3 or 4. It is two full adders.
+// holding returns the bits from which exactly n of five bits are set, for an n of 3 or 4.
 func holding(set uint32, n int) uint32 {
+	if bits.OnesCount32(set) < n { // as on most lines, which this spares the call
+		return 0
+	}
+	return addFives(set, n)
+}
+
+// addFives is holding by two full adders.
+func addFives(set uint32, n int) uint32 {
 	a, b, c, d, e := set, set>>1, set>>2, set>>3, set>>4
 	sum, carry := a^b^c, a&b|c&(a^b)
 	odd, secondCarry := sum^d^e, sum&d|e&(sum^d)

@@ -19,15 +19,18 @@ const (
 // UnsearchedNote is the count in a run's summary of the positions that are not Searched.
 const UnsearchedNote = "positions not searched to the end (see --depth)"
 
-// DepthOption returns the option that DepthOf reads.
-func DepthOption() solver.Option {
+// DepthOption returns the option that DepthOf reads. apply gives a puzzle its value.
+func DepthOption(apply func(p *solver.Puzzle, depth int)) solver.Option {
 	check := func(value string) error {
 		if depth, err := strconv.Atoi(value); err != nil || depth < 1 || depth > maxDepth {
 			return fmt.Errorf("%q is no depth; expected 1 to %d moves", value, maxDepth)
 		}
 		return nil
 	}
-	return solver.Option{Name: depthOption, Summary: "the most moves of a forced win, the five included (default 10)", Check: check}
+	return solver.Option{
+		Name: depthOption, Summary: "the most moves of a forced win, the five included (default 10)", Check: check,
+		Apply: func(p *solver.Puzzle, options solver.Options) { apply(p, DepthOf(options)) },
+	}
 }
 
 // DepthOf returns the depth that the options ask for.

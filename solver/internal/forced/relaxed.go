@@ -2,6 +2,7 @@ package forced
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/boardmill/boardmill/solver/internal/fives"
 	"github.com/boardmill/boardmill/solver/internal/rules"
@@ -14,7 +15,7 @@ import (
 
 const (
 	// Beyond these the relaxed game is given up, and proves nothing.
-	mostFours  = 1024
+	mostNodes  = 1024
 	mostPoints = 128
 )
 
@@ -46,6 +47,7 @@ type four struct {
 // relaxed is the state of one relaxed game.
 type relaxed struct {
 	limit   int
+	nodes   int
 	fours   []four
 	ids     [32][32]uint8 // from 1; 0 for a point that no four has
 	points  []rules.Point // by id
@@ -89,12 +91,10 @@ func (s *search) relax(limit int, found *plan) int {
 	}
 	if s.rule == rules.Renju && s.attacker == fives.White {
 		for i := 0; i < len(r.fours) && !r.over; i++ {
-			if s.mayBeFoul(&r.fours[i]) {
-				r.over, r.win = true, r.fours[i].stones
-			}
+			s.seekFoul(&r.fours[i], r.fours[i].stones, 0)
 		}
 	}
-	s.nodes -= len(r.fours)
+	s.nodes -= r.nodes
 	switch {
 	case r.over:
 		found.moves = r.win.own.len() + 1
@@ -118,11 +118,17 @@ func (r *relaxed) reset(limit int) {
 		r.byMove[id], r.byBlock[id] = r.byMove[id][:0], r.byBlock[id][:0]
 	}
 	r.points = append(r.points[:0], rules.Point{})
-	r.limit, r.fours = limit, r.fours[:0]
+	r.limit, r.nodes, r.fours = limit, 0, r.fours[:0]
 	r.over, r.win, r.hitLimit = false, stones{}, false
 }
 
 func (r *relaxed) idOf(at rules.Point) uint8 { return r.ids[at.Row&31][at.Col&31] }
+
+// spend counts a node, and gives the game up if it has grown too large.
+func (r *relaxed) spend() {
+	r.nodes++
+	r.over = r.over || r.nodes > mostNodes || len(r.points)+2 > mostPoints
+}
 
 // fits reports whether so many fours leave a move for the five.
 func (r *relaxed) fits(fours int) bool {
@@ -178,7 +184,7 @@ func (r *relaxed) addWindow(l line, bit int, gaps uint32, have stones) {
 	if r.over || !r.fits(have.own.len()+1) {
 		return
 	}
-	if r.over = len(r.points)+2 > mostPoints || len(r.fours) >= mostFours; r.over {
+	if r.spend(); r.over {
 		return
 	}
 	var ids [2]uint8
@@ -214,36 +220,57 @@ func (r *relaxed) add(move, block uint8, have stones) {
 	r.fours = append(r.fours, f)
 }
 
-// mayBeFoul reports whether black's block of a four could be a foul, if black also had the blocks of all fours that can go before it.
-func (s *search) mayBeFoul(f *four) bool {
+// seekFoul ends the game if black's block of a four may be a foul, once the board also has some stones and perhaps those of more fours.
+// It numbers the points on the block's lines, and adds black stones only to those from a number on.
+func (s *search) seekFoul(f *four, have stones, from int) {
 	r := &s.relaxed
 	at := r.points[f.block]
-	threats := 0
+	var addable [4]uint32
+	threats, hoped := 0, 0
 	for d := range fives.Direction(4) {
 		black, bit := s.Line(at, d, fives.Black)
 		room := s.room(line{at, d}, fives.Black) & uint32(uint64(0x1FF)<<bit>>4)
-		for free := room &^ black &^ (1 << bit); free != 0; free &= free - 1 {
-			id := r.idOf(at.Along(d, bits.TrailingZeros32(free)-bit))
-			if f.own.has(id) {
-				room &^= free & -free
-			} else if f.other.has(id) || r.blocksBefore(id, f) {
-				black |= free & -free
+		for free := room &^ black; free != 0; free &= free - 1 {
+			place := bits.TrailingZeros32(free)
+			switch id := r.idOf(at.Along(d, place-bit)); {
+			case id == 0:
+			case have.own.has(id):
+				room &^= 1 << place
+			case have.other.has(id):
+				black |= 1 << place
+			case 32*int(d)+place >= from && slices.ContainsFunc(r.byBlock[id], func(i int16) bool { return r.goesBefore(i, f, have) }):
+				addable[d] |= 1 << place
 			}
 		}
-		threats += mostThreats(black|1<<bit, room, bit)
-	}
-	return threats >= 2
-}
-
-// blocksBefore reports whether a point can be blocked before a four is played.
-func (r *relaxed) blocksBefore(id uint8, f *four) bool {
-	for _, i := range r.byBlock[id] {
-		earlier := &r.fours[i]
-		if both, ok := f.with(earlier.stones); ok && !earlier.own.has(f.move) && !earlier.other.has(f.block) && r.fits(both.own.len()) {
-			return true
+		if most := mostThreats(black|addable[d], room, bit); most > 0 {
+			threats, hoped = threats+mostThreats(black, room, bit), hoped+most
+		} else {
+			addable[d] = 0
 		}
 	}
-	return false
+	if threats >= 2 {
+		r.over, r.win = true, have
+	}
+	for d := fives.Direction(0); d < 4 && hoped >= 2; d++ {
+		_, bit := s.Line(at, d, fives.Black)
+		for free := addable[d]; free != 0; free &= free - 1 {
+			place := bits.TrailingZeros32(free)
+			for _, i := range r.byBlock[r.idOf(at.Along(d, place-bit))] {
+				if !r.over && r.goesBefore(i, f, have) {
+					both, _ := have.with(r.fours[i].stones)
+					r.spend()
+					s.seekFoul(f, both, 32*int(d)+place+1)
+				}
+			}
+		}
+	}
+}
+
+// goesBefore reports whether the four at an index can be played before f, beside some stones.
+func (r *relaxed) goesBefore(index int16, f *four, have stones) bool {
+	earlier := &r.fours[index]
+	both, ok := have.with(earlier.stones)
+	return ok && !earlier.own.has(f.move) && !earlier.other.has(f.block) && r.fits(both.own.len())
 }
 
 // mostThreats returns 2 if some of these stones could make an overline or two fours through a bit, 1 if a four or an open three, and else 0.

@@ -1,6 +1,6 @@
 // Package forced finds victories by continuous fours in positions of gomoku.
 //
-// The search deepens a move at a time and keeps a table of dead ends (search.go). Unrelated fours can be played
+// The search is depth-first and keeps a table of dead ends (search.go). Unrelated fours can be played
 // in any subset, so before it branches it asks whether an easier game, in which they need no trying, can be won (relaxed.go).
 package forced
 
@@ -35,7 +35,8 @@ type search struct {
 	board
 	attacker fives.Colour
 	pruned   bool
-	nodes    int // that are left
+	budget   int
+	nodes    int // that are left of it
 	relaxed  relaxed
 
 	hash uint64
@@ -52,7 +53,7 @@ func newSearch(size int, rule rules.Rule, pruned bool) *search {
 	s := searches.Get().(*search)
 	s.Reset(size, rule)
 	s.setShape(size, rule)
-	s.pruned, s.hash = pruned, 0
+	s.pruned, s.budget, s.hash = pruned, budget, 0
 	s.salt += 0x9e3779b97f4a7c15
 	return s
 }
@@ -79,29 +80,39 @@ func (s *search) take(at rules.Point) {
 
 // find searches the position for a colour. It also reports whether the other could win at once.
 func (s *search) find(attacker fives.Colour, depth int) (win Win, threatened bool) {
-	s.attacker, s.nodes = attacker, budget
+	s.attacker, s.nodes = attacker, s.budget
 	threats := s.wins(nil, s.lines, attacker.Other())
 	threatened = len(threats) > 0
 	if wins := s.wins(nil, s.lines, attacker); len(wins) > 0 {
 		return Win{In: 1, Line: rules.Steps{}.With(rules.Step{Point: wins[0], Colour: attacker}), Searched: true}, threatened
 	}
-	var known plan
-	limit := 2
-	if s.pruned && !threatened {
-		limit = max(limit, s.relax(depth, &known))
+	moves := s.shortest(depth, threats)
+	if s.nodes < 0 {
+		return Win{}, threatened
 	}
-	for limit <= depth {
-		moves := s.attack(limit, threats, &known)
-		if s.nodes < 0 {
-			return Win{}, threatened
-		}
-		if moves <= limit {
-			s.nodes = 1 << 30 // the line only retraces what the budget has allowed
-			return Win{In: limit, Line: s.appendLine(nil, limit, threats), Searched: true}, threatened
-		}
-		limit = moves
+	if moves > depth {
+		return Win{Searched: true}, threatened
 	}
-	return Win{Searched: true}, threatened
+	s.nodes = 1 << 30 // the line only retraces what the budget has allowed
+	return Win{In: moves, Line: s.appendLine(nil, moves, threats), Searched: true}, threatened
+}
+
+// shortest is attack for the fewest moves. Most positions have no win, so it goes to the full depth
+// at once, unless there is a short one, which a deep search might be long in finding.
+func (s *search) shortest(depth int, threats []rules.Point) int {
+	const short = 4
+	moves := s.attack(min(short, depth), threats, &plan{})
+	if moves > short && moves <= depth {
+		moves = s.attack(depth, threats, &plan{})
+	}
+	for moves <= depth {
+		fewer := s.attack(moves-1, threats, &plan{})
+		if fewer >= moves {
+			break
+		}
+		moves = fewer
+	}
+	return moves
 }
 
 // attack returns at most limit if the attacker wins in that many moves, and otherwise the fewest that a win may take.

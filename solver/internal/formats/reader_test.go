@@ -10,6 +10,7 @@ import (
 	"github.com/boardmill/boardmill/internal/puzzletest"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/gomoku"
+	"github.com/boardmill/boardmill/solver/internal/formats"
 )
 
 var puzzle = gomoku.Puzzle()
@@ -255,7 +256,7 @@ func TestOptionsAndNotes(t *testing.T) {
 			t.Errorf("%q parses as one game", text)
 		}
 	}
-	for _, option := range puzzle.Options {
+	for _, option := range formats.Options() {
 		for _, value := range []string{"", "4", "27", "go"} {
 			if option.Check(value) == nil {
 				t.Errorf("--%s takes %q", option.Name, value)
