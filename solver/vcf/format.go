@@ -1,6 +1,7 @@
 package vcf
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/boardmill/boardmill/solver"
@@ -23,6 +24,15 @@ const ruleName = "rule"
 type format struct {
 	formats.Format
 	grids *grid.Format
+}
+
+// Append adds whose turn it is to gomoku's SGF, if the record said so.
+func (f format) Append(dst []byte, b solver.Board) []byte {
+	dst = f.Format.Append(dst, b)
+	if g := rules.GameOf(b); g.Next != fives.None {
+		return fmt.Appendf(dst[:len(dst)-len(")")], ";PL[%c])", " BW"[g.Next])
+	}
+	return dst
 }
 
 func (f format) NewReader(src solver.Source) solver.Reader {

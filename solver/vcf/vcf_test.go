@@ -144,6 +144,30 @@ func TestPositionsThatCannotBeSearchedAreRejected(t *testing.T) {
 	}
 }
 
+func TestARecordMaySayWhoseTurnItIs(t *testing.T) {
+	const stones = "AB[hh][ih][jh]AW[ba][ca][da]"
+	for nodes, want := range map[string]string{
+		stones:                      "g8 f8 k8",
+		"PL[W]" + stones:            "e15 a15 f15",
+		stones + "AB[oo][om]PL[B]":  "g8 f8 k8",
+		"PL[W]" + stones + ";W[oo]": "g8 f8 k8",
+		stones + ";B[oo];W[];PL[W]": "e15 a15 f15",
+	} {
+		p, text := Puzzle(), []byte("(;GM[4]"+nodes+")")
+		for range 2 { // as given, and as it is written
+			b, err := p.Parse(text, nil)
+			if err != nil {
+				t.Fatal(nodes, err)
+			}
+			rows, err := p.Solve(b, "")
+			if err != nil || string(rows.Columns[lineColumn].Bytes(0)) != want {
+				t.Errorf("%s gives %s, %v; want the line %q", text, puzzletest.Row(rows, 0), err, want)
+			}
+			text = p.Format.Append(nil, b)
+		}
+	}
+}
+
 func TestAWitnessMustBeForced(t *testing.T) {
 	board := string(gridOf("/OXXX/....XO/....XO/.....O", 'X'))
 	for answer, line := range map[string]string{"2": "e8 a1 f8", "3": "e8 f8 e5 e9 e4", "4": "a3 a4 e8 f8 e5 e9 e4"} {

@@ -44,6 +44,7 @@ const (
 	propGM property = 'G'<<8 | 'M'
 	propKM property = 'K'<<8 | 'M'
 	propPB property = 'P'<<8 | 'B'
+	propPL property = 'P'<<8 | 'L'
 	propPW property = 'P'<<8 | 'W'
 	propRE property = 'R'<<8 | 'E'
 	propRU property = 'R'<<8 | 'U'
@@ -64,7 +65,28 @@ func (p property) colour() fives.Colour {
 }
 
 // sgfInfo holds the values of a main line that can only be understood once all of it is read.
-type sgfInfo struct{ kind, komi, charset, black, white, result []byte }
+type sgfInfo struct {
+	kind, komi, charset, black, white, result []byte
+
+	next      []byte // the last PL, which holds until a move is made
+	nextAfter int    // the number of steps before it
+}
+
+// nextColour returns whose turn the record says it is after all steps, or None.
+func (info *sgfInfo) nextColour(steps rules.Steps) fives.Colour {
+	for i := info.nextAfter; i < steps.Len(); i++ {
+		if !steps.At(i).SetUp {
+			return fives.None
+		}
+	}
+	switch {
+	case isWord(info.next, "b", "1"):
+		return fives.Black
+	case isWord(info.next, "w", "2"):
+		return fives.White
+	}
+	return fives.None
+}
 
 func sgfSyntax(s *source) *syntax {
 	first := s.head[max(bytes.IndexByte(s.head, '('), 0):]
@@ -364,6 +386,8 @@ func (r *reader) takeValue(info *sgfInfo, name property, raw []byte) {
 		info.black = raw
 	case propPW:
 		info.white = raw
+	case propPL:
+		info.next, info.nextAfter = value, r.game.Steps.Len()
 	case propGM:
 		info.kind = value
 	case propKM:
@@ -453,6 +477,7 @@ func (r *reader) finishSGF(info *sgfInfo) {
 	if needed > 0 && g.Size == 0 && r.size == 0 {
 		r.askForSize(needed, move)
 	}
+	g.Next = info.nextColour(g.Steps)
 	g.Black = appendEscapedName(g.Black, decoded(info.black, info.charset))
 	g.White = appendEscapedName(g.White, decoded(info.white, info.charset))
 	takeResult(g, decoded(info.result, info.charset))

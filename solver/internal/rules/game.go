@@ -136,6 +136,7 @@ type Game struct {
 	Black, White []byte
 	Recorded     Result
 	Times        Times
+	Next         fives.Colour // whose turn it is at the end, if the record says so
 
 	AssumedRule  bool // nothing named the rule
 	AssumedSize  bool // nothing named the size
@@ -147,9 +148,12 @@ type Game struct {
 	Verdict Verdict
 }
 
-// ToMove returns the side that did not make the last move. If set-up stones came last, it is black if both
-// have equally many, white if black has one more, and otherwise None.
+// ToMove returns Next, or else the side that did not make the last move. If set-up stones came last, it is black
+// if both have equally many, white if black has one more, and otherwise None.
 func (g *Game) ToMove() fives.Colour {
+	if g.Next != fives.None {
+		return g.Next
+	}
 	if n := g.Steps.Len(); n > 0 && !g.Steps.At(n-1).SetUp {
 		return g.Steps.At(n - 1).Colour.Other()
 	}
@@ -188,6 +192,7 @@ const MaxName = 4096
 const (
 	ruleAt = iota
 	recordedAt
+	nextAt
 	assumedRuleAt
 	assumedSizeAt
 	unusedAt
@@ -210,7 +215,7 @@ func GameOf(b solver.Board) Game {
 	blackEnd := stepsEnd + count(1)
 	whiteEnd := blackEnd + count(2)
 	return Game{
-		Size: b.Rows, Rule: Rule(h[ruleAt]), Recorded: Result(h[recordedAt]),
+		Size: b.Rows, Rule: Rule(h[ruleAt]), Recorded: Result(h[recordedAt]), Next: fives.Colour(h[nextAt]),
 		Steps: rest[:stepsEnd:stepsEnd], Black: rest[stepsEnd:blackEnd], White: rest[blackEnd:whiteEnd], Times: rest[whiteEnd:],
 		AssumedRule: h[assumedRuleAt] != 0, AssumedSize: h[assumedSizeAt] != 0, UnusedResult: h[unusedAt] != 0, Judged: h[judgedAt] != 0,
 		Verdict: Verdict{
@@ -226,7 +231,7 @@ func GameOf(b solver.Board) Game {
 func (g *Game) Store(b *solver.Board) {
 	v := &g.Verdict
 	header := [countsAt]byte{
-		ruleAt: byte(g.Rule), recordedAt: byte(g.Recorded),
+		ruleAt: byte(g.Rule), recordedAt: byte(g.Recorded), nextAt: byte(g.Next),
 		assumedRuleAt: flag(g.AssumedRule), assumedSizeAt: flag(g.AssumedSize), unusedAt: flag(g.UnusedResult), judgedAt: flag(g.Judged),
 		winnerAt: byte(v.Winner), endingAt: byte(v.Ending),
 		directionAt: byte(v.Five.Direction), rowAt: byte(v.Five.Row), colAt: byte(v.Five.Col),
