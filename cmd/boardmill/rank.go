@@ -46,7 +46,6 @@ The exit code is 1 after rejects, or if a solver fails that is not marked as fla
 		Example: `  boardmill rank boards.txt --report rank.html
   boardmill rank -p omok --variant recursive,iterative
   boardmill rank tests/ --against ./a.out --against 'python3 main.py'`,
-		PreRunE: program.CheckStdout,
 	}
 	f := &rankFlags{InputFlags: cli.AddInputFlags(cmd, all.Puzzles())}
 	flags := cmd.Flags()

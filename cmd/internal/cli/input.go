@@ -2,6 +2,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,7 +25,9 @@ type InputFlags struct {
 // AddInputFlags gives a command the flags that say what to read and how, -j, -q and a flag for each option of a puzzle.
 func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	f := &InputFlags{input: pipeline.Input{Puzzles: puzzles}, options: map[string]*string{}}
-	cmd.PreRunE = program.CheckStdout
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		return cmp.Or(f.checkDepth(cmd), program.CheckStdout(cmd, args))
+	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.input.Puzzle, "puzzle", "p", "", "the `PUZZLE` of all boards (default: told from each file)")
 	flags.StringToStringVar(&f.input.Cells, "cells", nil,
@@ -53,6 +57,15 @@ func AddInputFlags(cmd *cobra.Command, puzzles solver.Registry) *InputFlags {
 	}
 	Complete(cmd, "puzzle", PuzzleNames(puzzles)...)
 	return f
+}
+
+// checkDepth refuses a --depth that no search would use.
+func (f *InputFlags) checkDepth(cmd *cobra.Command) error {
+	flags := cmd.Flags()
+	if flags.Changed("depth") && f.input.Puzzle != "vcf" && *f.options["tactics"] != solver.On && !flags.Changed("ply") {
+		return errors.New("--depth without a search; expected --tactics, -p vcf or show --ply with it")
+	}
+	return nil
 }
 
 // AddWorkersFlag gives a command -j.

@@ -63,6 +63,11 @@ func (c *candidates) chosen() (refs []rowRef) {
 func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 	searching, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
+	if s.games != nil { // first, as these come early in their sources
+		if err := s.games.fetchMissed(searching, s.placeOf); err != nil {
+			return err
+		}
+	}
 	for _, at := range s.candidates.chosen() {
 		row, read, err := readRow(at, s.puzzle)
 		if err != nil {
@@ -72,9 +77,6 @@ func (s *puzzleStats) fetchExamples(ctx context.Context) error {
 			figure.Source = s.placeOf(row)
 			s.examples = append(s.examples, figure)
 		}
-	}
-	if s.games != nil {
-		return s.games.fetchMissed(ctx, s.placeOf)
 	}
 	return ctx.Err()
 }
@@ -87,13 +89,7 @@ func (s *puzzleStats) drawRow(ctx context.Context, row map[string]string, read s
 		}
 		return figure, ok
 	}
-	var b solver.Board
-	var err error
-	if text, ok := row[boardColumn.Name]; ok {
-		b, err = s.puzzle.Parse([]byte(text), optionsOf(s.puzzle, read.PuzzleOptions))
-	} else {
-		b, err = findInSource(ctx, s.puzzle, read, row)
-	}
+	b, err := boardOf(ctx, s.puzzle, read, row)
 	if err != nil {
 		return figure, false
 	}
@@ -103,6 +99,14 @@ func (s *puzzleStats) drawRow(ctx context.Context, row map[string]string, read s
 		return figure, false
 	}
 	return draw.Figure(p, b, solved, 0), true
+}
+
+// boardOf returns a row's board, from its table or else from its source.
+func boardOf(ctx context.Context, p *solver.Puzzle, read schema.Options, row map[string]string) (solver.Board, error) {
+	if text, ok := row[boardColumn.Name]; ok {
+		return p.Parse([]byte(text), optionsOf(p, read.PuzzleOptions))
+	}
+	return findInSource(ctx, p, read, row)
 }
 
 // placeOf says where a row's board is from, if its table tells.

@@ -178,9 +178,7 @@ func (g *gameStats) fetchMissed(ctx context.Context, placeOf func(row map[string
 		if err != nil {
 			return err
 		}
-		// The moves alone are the game unless it has set-up stones, and then they hardly have the win.
-		moves := cmp.Or(row[boardColumn.Name], row[gameColumns[gameMoves]])
-		b, err := g.puzzle.Parse([]byte(moves), solver.Options{"size": row["size"], "rule": row["rule"], "letters": "all"})
+		b, err := boardOf(ctx, g.puzzle, read, row) // move_list would lack the set-up stones
 		if err != nil {
 			continue
 		}
@@ -191,7 +189,7 @@ func (g *gameStats) fetchMissed(ctx context.Context, placeOf func(row map[string
 			g.missedExamples = append(g.missedExamples, figure)
 		}
 	}
-	return ctx.Err()
+	return nil
 }
 
 func (g *gameStats) html() (body page.HTML) {
