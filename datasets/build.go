@@ -159,7 +159,7 @@ func (b *builder) settle(ctx context.Context, bytesRead int64) error {
 	for _, t := range b.positions {
 		filled := b.splitter.filling(t.groups)
 		b.noteMoved(&t.splitTable, filled)
-		if err := t.write(ctx, filled, progress); err != nil {
+		if err := t.write(ctx, b.Workers, filled, progress); err != nil {
 			return err
 		}
 	}

@@ -60,21 +60,13 @@ func (w *partWriter) added(source string, size int) error {
 	if w.pendingBytes < blockBytes {
 		return nil
 	}
-	if err := w.flush(); err != nil || w.written < partBytes {
-		return err
-	}
-	return w.close()
+	return w.flush()
 }
 
-// flush encodes the pending rows into the open part.
+// flush encodes and writes the pending rows.
 func (w *partWriter) flush() error {
 	if w.pending.Len() == 0 {
 		return nil
-	}
-	if w.file == nil {
-		if err := w.startPart(); err != nil {
-			return err
-		}
 	}
 	block, err := w.layout.Encode(table.Chunk{Sources: w.pendingRuns, Columns: table.Vectors(w.pending.Columns)})
 	if err != nil {
@@ -83,7 +75,20 @@ func (w *partWriter) flush() error {
 	w.pending.Reset()
 	w.pendingRuns = w.pendingRuns[:0]
 	w.pendingBytes = 0
-	return w.writer.Write(block)
+	return w.writeBlock(block)
+}
+
+// writeBlock adds rows to the open part, or starts one for them, and closes the part if it is then full.
+func (w *partWriter) writeBlock(block *table.Block) error {
+	if w.file == nil {
+		if err := w.startPart(); err != nil {
+			return err
+		}
+	}
+	if err := w.writer.Write(block); err != nil || w.written < partBytes {
+		return err
+	}
+	return w.close()
 }
 
 func (w *partWriter) startPart() error {

@@ -2,10 +2,7 @@ package datasets
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -67,10 +64,9 @@ type positionTable struct {
 	endings map[xxh3.Uint128]int
 	plays   idSet
 
-	duplicates int64 // games
-	shared     int64 // the positions left out, since an earlier split has them
-	opponents  int64 // the moves left out, since their player belongs to an earlier split
-	hasher     boardid.Hasher
+	duplicates int64  // games
+	shared     int64  // the positions left out, since an earlier split has them
+	opponents  int64  // the moves left out, since their player belongs to an earlier split
 	text       []byte // scratch space
 }
 
@@ -78,6 +74,7 @@ type game struct {
 	board  solver.Board
 	source string
 	record int64
+	kept   int // about the bytes of its kept values
 }
 
 func newPositionTable(root string, first *pipeline.Rows, splits []Split) *positionTable {
@@ -110,9 +107,8 @@ func (t *positionTable) add(e *examples) {
 			t.duplicates++
 			continue
 		}
-		t.games = append(t.games, game{b.Clone(), source, e.rows.Records[row]})
+		t.games = append(t.games, game{b.Clone(), source, e.rows.Records[row], copyRow(t.kept.Columns, e.rows.Kept, row)})
 		t.groups = append(t.groups, e.groups[row])
-		copyRow(t.kept.Columns, e.rows.Kept, row)
 	}
 }
 
@@ -136,97 +132,6 @@ func (t *positionTable) playOf(ending xxh3.Uint128, b solver.Board) xxh3.Uint128
 		t.text = append(t.text, p.Canonical...)
 	}
 	return xxh3.Hash128(t.text)
-}
-
-// write writes all rows. It tells progress what share of the games it has done.
-func (t *positionTable) write(ctx context.Context, splitter splitter, progress func(share float64)) error {
-	seen := make([]idSet, len(t.splits))
-	done := 0
-	for split := range uint8(len(t.splits)) {
-		for i := range t.games {
-			if splitter.splitOf(t.groups[i]) != split {
-				continue
-			}
-			if err := errors.Join(ctx.Err(), t.writeGame(i, splitter, seen)); err != nil {
-				return err
-			}
-			done++
-			progress(float64(done) / float64(len(t.games)))
-		}
-	}
-	return nil
-}
-
-// writeGame writes the positions of a game that no earlier split has. seen holds the positions in each split.
-func (t *positionTable) writeGame(index int, splitter splitter, seen []idSet) error {
-	g, groups := &t.games[index], t.groups[index]
-	split := splitter.splitOf(groups)
-	var tactics []solver.Tactic
-	if t.puzzle.Tactics != nil {
-		tactics = t.puzzle.Tactics(g.board)
-	}
-	for p := range t.puzzle.Positions(g.board) {
-		if hasTwoPlayers := groups[0] != groups[1]; hasTwoPlayers && splitter.splitOfGroup(splitter.groupOf(p.Player)) != split {
-			t.opponents++
-			continue
-		}
-		id := t.hasher.Form(t.name, p.Canonical)
-		if inAny(seen[:split], id) {
-			t.shared++
-			continue
-		}
-		seen[split].add(id)
-		t.addRow(g.record, id, split, &p)
-		if tactics != nil {
-			addTactic(t.pending(split)[firstTacticColumn:], &tactics[p.Ply])
-		}
-		const otherBytes = 100 // about, of the columns of fixed size
-		size := len(p.Cells) + len(p.Player) + otherBytes + copyRow(t.pending(split)[t.firstKept:], t.kept.Columns, index)
-		if err := t.added(split, g.source, size); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func inAny(sets []idSet, id xxh3.Uint128) bool {
-	for i := range sets {
-		if sets[i].has(id) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *positionTable) addRow(record int64, id xxh3.Uint128, split uint8, p *solver.Position) {
-	to := t.pending(split)
-	to[gameColumn].AddInt64(record)
-	t.text = boardid.Append(t.text[:0], id)
-	to[positionIDColumn].AddString(t.text)
-	to[positionSplitColumn].AddCode(split)
-	to[plyColumn].AddInt32(int32(p.Ply))
-	to[sizeColumn].AddInt32(int32(p.Size))
-	to[ruleColumn].AddString([]byte(p.Rule))
-	t.text = slices.Grow(t.text[:0], len(p.Cells))[:len(p.Cells)]
-	for i, cell := range p.Cells {
-		t.text[i] = byte(cell)
-	}
-	to[cellsColumn].AddString(t.text)
-	to[toMoveColumn].AddString([]byte(p.ToMove))
-	if p.Pass {
-		to[nextRowColumn].AddNull()
-		to[nextColColumn].AddNull()
-	} else {
-		to[nextRowColumn].AddInt32(int32(p.Next.Row + 1))
-		to[nextColColumn].AddInt32(int32(p.Next.Col + 1))
-	}
-	to[timeColumn].AddInt32(p.Milliseconds)
-	if len(p.Player) == 0 {
-		to[playerColumn].AddNull()
-	} else {
-		to[playerColumn].AddString(p.Player)
-	}
-	to[resultColumn].AddInt32(p.Outcome)
 }
 
 func (t *positionTable) describe(w *bytes.Buffer) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
 
@@ -92,13 +93,11 @@ func (p *pageEncoder) encodeValues(v *solver.Vector) stats {
 	switch v.Type {
 	case solver.Int32:
 		values := present(p, &p.int32s, v.Int32s, v.Nullable, solver.NullInt32)
-		s = bounds(values)
-		p.values = p.checked(parquet.LookupEncoding(encodingOf(v.Type, s)).EncodeInt32(p.values, values))
+		s = encodeIntegers(p, v.Type, values, encoding.Encoding.EncodeInt32)
 		s.nulls = v.Len() - len(values)
 	case solver.Int64:
 		values := present(p, &p.int64s, v.Int64s, v.Nullable, solver.NullInt64)
-		s = bounds(values)
-		p.values = p.checked(parquet.LookupEncoding(encodingOf(v.Type, s)).EncodeInt64(p.values, values))
+		s = encodeIntegers(p, v.Type, values, encoding.Encoding.EncodeInt64)
 		s.nulls = v.Len() - len(values)
 	case solver.Bool:
 		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)
@@ -114,6 +113,51 @@ func (p *pageEncoder) encodeValues(v *solver.Vector) stats {
 		s.nulls = v.Len() - len(codes)
 	}
 	return s
+}
+
+// encodeIntegers encodes values into p.values, and returns their bounds.
+func encodeIntegers[T int32 | int64](p *pageEncoder, t solver.Type, values []T, encode func(encoding.Encoding, []byte, []T) ([]byte, error)) stats {
+	if step, ok := evenStep(values); ok {
+		p.values = appendEvenDeltas(p.values[:0], int64(values[0]), int64(step), len(values))
+		return stats{low: int64(values[0]), high: int64(values[len(values)-1])}
+	}
+	s := bounds(values)
+	p.values = p.checked(encode(parquet.LookupEncoding(encodingOf(t, s)), p.values, values))
+	return s
+}
+
+// evenStep reports whether values rise by one step throughout, and by at most deltaSpread in all.
+// Most pages of record, line and size do, and then need neither a search for bounds nor packing.
+func evenStep[T int32 | int64](values []T) (step T, ok bool) {
+	if len(values) < 2 {
+		return 0, false
+	}
+	want, last := values[0], values[len(values)-1]
+	step = values[1] - want
+	if last < want || uint64(last-want) > deltaSpread || uint64(step) > deltaSpread || int64(last-want) != int64(step)*int64(len(values)-1) {
+		return 0, false
+	}
+	var differs T
+	for ; len(values) >= 4 && differs == 0; values = values[4:] {
+		differs = (values[0] ^ want) | (values[1] ^ (want + step)) | (values[2] ^ (want + 2*step)) | (values[3] ^ (want + 3*step))
+		want += 4 * step
+	}
+	for i, value := range values[:len(values)%4] {
+		differs |= value ^ (want + T(i)*step)
+	}
+	return step, differs == 0
+}
+
+// appendEvenDeltas appends so many values with one step in the delta encoding. After its header,
+// each block has the step as its least delta, and miniblocks of no bits.
+func appendEvenDeltas(dst []byte, first, step int64, count int) []byte {
+	const blockValues, miniblocks = 128, 4
+	dst = append(binary.AppendUvarint(dst, blockValues), miniblocks)
+	dst = binary.AppendVarint(binary.AppendUvarint(dst, uint64(count)), first)
+	for deltas := count - 1; deltas > 0; deltas -= blockValues {
+		dst = append(binary.AppendVarint(dst, step), make([]byte, miniblocks)...)
+	}
+	return dst
 }
 
 // indexBits returns how many bits an index into a dictionary of that many values takes.

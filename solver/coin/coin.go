@@ -68,11 +68,18 @@ func addRow(out *solver.Batch, rows, cols, holes int, moves int32) {
 	c[heightColumn].AddInt32(int32(rows))
 	c[widthColumn].AddInt32(int32(cols))
 	c[holesColumn].AddInt32(int32(holes))
-	c[infiniteColumn].AddBool(moves == endless)
+	c[infiniteColumn].AddBool(false)
+	c[movesColumn].AddInt32(0)
+	setMoves(out, out.Len()-1, moves)
+}
+
+// setMoves puts the most moves, or endless, into a row that has been added.
+func setMoves(out *solver.Batch, row int, moves int32) {
 	if moves == endless {
+		out.Columns[infiniteColumn].Codes[row] = 1
 		moves = solver.NullInt32
 	}
-	c[movesColumn].AddInt32(moves)
+	out.Columns[movesColumn].Int32s[row] = moves
 }
 
 func countHoles(b solver.Board) int { return bytes.Count(b.Cells, []byte{hole}) }

@@ -40,17 +40,34 @@ func TestTheLargestBoard(t *testing.T) {
 
 func TestKernelsEqualPlainGo(t *testing.T) {
 	var r solver.Rand
+	var fast, portable search // both are reused, so that what one board leaves behind would show
 	for c := range 256 * 8 {
-		n := r.Between(1, 40)
-		text := make([]byte, n+rowSlack)
+		rows, cols := r.Between(1, 12), r.Between(1, 40)
+		text := make([]byte, rows*cols+rowSlack)
 		for i := range text {
-			text[i] = "123456789H"[r.Below(10)]
+			text[i] = "123456789HHHHH"[r.Below(14)]
 		}
-		text[r.Below(len(text))] = byte(c)
-		fast, portable := make([]uint32, 64), make([]uint32, 64)
-		got, want := fillRow(fast, 5, text, n), fillRowPortable(portable, 5, text, n)
-		if got != want || want >= 0 && !slices.Equal(fast, portable) {
-			t.Fatalf("%d cells of %q give %d %x, want %d %x", n, text, got, fast, want, portable)
+		if c >= 256*4 {
+			text[r.Below(len(text))] = byte(c)
+		}
+		for _, s := range []*search{&fast, &portable} {
+			s.layOut(rows, cols)
+			for row := range rows {
+				s.rows[row] = row * cols
+			}
+		}
+		got, want := fast.fill(text), portable.fillPortable(text)
+		if got != want || want >= 0 && !slices.Equal(fast.grid, portable.grid) {
+			t.Fatalf("rows of %d in %q give %d %x, want %d %x", cols, text, got, fast.grid, want, portable.grid)
+		}
+		if want < 0 {
+			continue
+		}
+		fast.begin()
+		portable.begin()
+		portable.finishPortable()
+		if got, want := fast.moves(), portable.moves(); got != want || !slices.Equal(fast.grid, portable.grid) {
+			t.Fatalf("rows of %d in %q give %d moves, want %d", cols, text, got, want)
 		}
 	}
 }

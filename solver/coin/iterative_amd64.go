@@ -4,28 +4,35 @@ package coin
 
 import "github.com/boardmill/boardmill/solver/internal/clean"
 
-func fillRow(grid []uint32, at int, text []byte, n int) int {
-	if !clean.HasAVX2 || len(text) < n+rowSlack {
-		return fillRowPortable(grid, at, text, n)
+// Assembly cannot be preempted, so a grid that may take long stays in Go.
+const maxAssemblyCells = 1 << 20
+
+func (s *search) fill(text []byte) int {
+	if end := s.rows[len(s.rows)-1] + s.stride - border; !clean.HasAVX2 || len(text) < end+rowSlack || len(s.grid) > maxAssemblyCells {
+		return s.fillPortable(text)
 	}
-	return fillRowAVX2(&grid[at:][:n+rowSlack][0], at, &text[0], n)
+	return fillAVX2(s, &text[0])
 }
 
-func search(grid, path []uint32, stride int, entry uint32) int32 {
-	// Assembly cannot be preempted, so a search that may take long stays in Go.
-	const maxAssemblyCells = 1 << 20
-	if !clean.HasAVX2 || len(grid) > maxAssemblyCells {
-		return searchPortable(grid, path, stride, entry)
+func (s *search) finish() {
+	if len(s.grid) > maxAssemblyCells {
+		s.finishPortable()
+	} else {
+		finishCMOV(s)
 	}
-	return searchBMI(&grid[0], &path[0], stride, entry)
 }
 
-// searchBMI is searchPortable with conditional moves, which the compiler never uses for an index.
+// finishCMOV is finishPortable with conditional moves, which the compiler never uses for an index.
 //
 //go:noescape
-func searchBMI(grid, path *uint32, stride int, entry uint32) int32
+func finishCMOV(s *search)
 
-// fillRowAVX2 is fillRowPortable, eight cells a step.
+// finishAny takes a step of each search in turn, until one is over. None may be over before.
 //
 //go:noescape
-func fillRowAVX2(row *uint32, at int, text *byte, n int) int
+func finishAny(all *[lanes]search)
+
+// fillAVX2 is fillPortable, eight cells a step.
+//
+//go:noescape
+func fillAVX2(s *search, text *byte) int

@@ -12,25 +12,35 @@ DATA constants<>+8(SB)/4, $const_hole
 DATA constants<>+12(SB)/4, $8
 GLOBL constants<>(SB), RODATA|NOPTR, $16
 
-// func fillRowAVX2(row *uint32, at int, text *byte, n int) int
-TEXT ·fillRowAVX2(SB), NOSPLIT, $0-40
-	MOVQ         row+0(FP), DI
-	MOVQ         text+16(FP), SI
-	MOVQ         n+24(FP), CX
+// func fillAVX2(s *search, text *byte) int
+TEXT ·fillAVX2(SB), NOSPLIT, $0-24
+	MOVQ         s+0(FP), BX
+	MOVQ         search_rows(BX), R8
+	MOVQ         search_rows+8(BX), R9 // rows to go
+	MOVQ         search_stride(BX), R10
+	LEAQ         -const_border(R10), R11 // cells in a row
+	MOVQ         search_start(BX), R12 // the index of the row's first
+	MOVQ         search_grid(BX), BX
 	VPBROADCASTD constants<>+0(SB), Y8
 	VPBROADCASTD constants<>+4(SB), Y9
 	VPBROADCASTD constants<>+8(SB), Y10
 	VPBROADCASTD constants<>+12(SB), Y11
-	MOVQ         at+8(FP), AX
-	VMOVD        AX, X12
-	VPBROADCASTD X12, Y12
-	ADDQ         CX, AX
-	VMOVD        AX, X13
-	VPBROADCASTD X13, Y13              // the index at which the row ends
-	VPMOVZXBD    lanes<>(SB), Y0
-	VPADDD       Y0, Y12, Y12          // each lane's index
+	VPMOVZXBD    lanes<>(SB), Y7
+	VPXOR        Y6, Y6, Y6
 	VPXOR        Y14, Y14, Y14         // nonzero after a wrong cell
 	XORL         DX, DX
+
+row:
+	MOVQ         text+8(FP), SI
+	ADDQ         (R8), SI
+	LEAQ         (BX)(R12*4), DI
+	MOVQ         R11, CX
+	VMOVD        R12, X12
+	VPBROADCASTD X12, Y12
+	VPADDD       Y7, Y12, Y12          // each lane's index
+	LEAQ         (R12)(R11*1), R13
+	VMOVD        R13, X13
+	VPBROADCASTD X13, Y13              // the index at which the row ends
 
 // A digit's low five bits, shifted over the index, are its jump and the bit of an unseen cell.
 // The sixth lands in the top bit, which masking with the shifted comparison clears.
@@ -59,61 +69,97 @@ eight:
 	SUBQ      $8, CX
 	JGT       eight
 
+	VMOVDQU Y6, 4(BX)(R13*4)           // the border's nine holes
+	MOVL    $0, (BX)(R13*4)
+	ADDQ    R10, R12
+	ADDQ    $8, R8
+	DECQ    R9
+	JNZ     row
+
 	MOVQ    $-1, AX
 	VPTEST  Y14, Y14
 	CMOVQNE AX, DX
-	MOVQ    DX, ret+32(FP)
+	MOVQ    DX, ret+16(FP)
 	VZEROUPPER
 	RET
 
-// func searchBMI(grid, path *uint32, stride int, entry uint32) int32
-TEXT ·searchBMI(SB), NOSPLIT, $0-36
-	MOVQ grid+0(FP), SI
-	MOVQ path+8(FP), DI
-	MOVQ stride+16(FP), R8
-	MOVL entry+24(FP), AX
-	MOVQ DI, R9                    // path[depth-1]; the search ends below path[0]
-	MOVL $const_onPath, R10
+// The macros work on the search at index i from SI, whose entry and address of path[top] stay in registers.
+#define LOAD(i, entry, top) \
+	MOVL (i*search__size+search_entry)(SI), entry; \
+	MOVQ (i*search__size+search_top)(SI), top; \
+	SHLQ $2, top; \
+	ADDQ (i*search__size+search_path)(SI), top
+
+#define STORE(i, entry, top) \
+	MOVL entry, (i*search__size+search_entry)(SI); \
+	SUBQ (i*search__size+search_path)(SI), top; \
+	SARQ $2, top; \
+	MOVQ top, (i*search__size+search_top)(SI)
+
+// STEP is one round of finishPortable's loop, with the cell in BX, its jump in CX and onPath in DI.
+// It ends by comparing the next entry with onPath.
+#define STEP(i, entry, top) \
+	MOVL    entry, 4(top); \
+	MOVL    entry, BX; \
+	ANDL    $const_indexMask, BX; \
+	MOVQ    (i*search__size+search_grid)(SI), AX; \
+	LEAQ    (AX)(BX*4), BX; \
+	SHRL    $const_indexBits, entry; \
+	LEAQ    -(const_unseen>>const_indexBits)(entry), CX; \
+	MOVQ    (i*search__size+search_stride)(SI), DX; \
+	IMULQ   CX, DX; \
+	MOVL    (BX)(CX*4), entry; \
+	NEGQ    CX; \
+	MOVL    (BX)(CX*4), CX; \
+	CMPL    CX, entry; \
+	CMOVLHI CX, entry; \
+	MOVL    (BX)(DX*4), CX; \
+	NEGQ    DX; \
+	MOVL    (BX)(DX*4), DX; \
+	CMPL    CX, entry; \
+	CMOVLHI CX, entry; \
+	CMPL    DX, entry; \
+	CMOVLHI DX, entry; \
+	LEAL    1(entry), CX; \
+	LEAQ    4(top), DX; \
+	SUBQ    $4, top; \
+	CMPL    entry, $const_unseen; \
+	CMOVLCS 4(top), entry; \
+	CMOVLCC DI, CX; \
+	CMOVQCC DX, top; \
+	MOVL    CX, (BX); \
+	CMPL    entry, DI
+
+// func finishCMOV(s *search)
+TEXT ·finishCMOV(SB), NOSPLIT, $0-8
+	MOVQ s+0(FP), SI
+	MOVL $const_onPath, DI
+	LOAD(0, R8, R9)
 
 step:
-	MOVL    AX, 4(R9)
-	MOVL    AX, BX
-	ANDL    $const_indexMask, BX
-	LEAQ    (SI)(BX*4), BX         // the cell
-	SHRL    $const_indexBits, AX
-	LEAQ    -16(AX), CX            // the jump, without the bit of an unseen cell
-	MOVQ    CX, DX
-	IMULQ   R8, DX
-	MOVL    (BX)(CX*4), AX
-	NEGQ    CX
-	MOVL    (BX)(CX*4), CX
-	CMPL    CX, AX
-	CMOVLHI CX, AX
-	MOVL    (BX)(DX*4), CX
-	NEGQ    DX
-	MOVL    (BX)(DX*4), DX
-	CMPL    CX, AX
-	CMOVLHI CX, AX
-	CMPL    DX, AX
-	CMOVLHI DX, AX
-	CMPL    AX, R10
-	JEQ     loop
-
-	LEAL    1(AX), CX
-	LEAQ    -4(R9), DX
-	LEAQ    4(R9), R11
-	CMPL    AX, $const_unseen
-	CMOVLCS (R9), AX
-	CMOVLCC R10, CX
-	CMOVQCC R11, DX
-	MOVL    CX, (BX)
-	MOVQ    DX, R9
-	CMPQ    R9, DI
-	JCC     step
-
-	MOVL CX, ret+32(FP)
+	STEP(0, R8, R9)
+	JNE step
+	STORE(0, R8, R9)
 	RET
 
-loop:
-	MOVL $const_endless, ret+32(FP)
+// func finishAny(all *[3]search)
+TEXT ·finishAny(SB), NOSPLIT, $0-8
+	MOVQ all+0(FP), SI
+	MOVL $const_onPath, DI
+	LOAD(0, R8, R9)
+	LOAD(1, R10, R11)
+	LOAD(2, R12, R13)
+
+steps:
+	STEP(0, R8, R9)
+	JEQ over
+	STEP(1, R10, R11)
+	JEQ over
+	STEP(2, R12, R13)
+	JNE steps
+
+over:
+	STORE(0, R8, R9)
+	STORE(1, R10, R11)
+	STORE(2, R12, R13)
 	RET

@@ -2,10 +2,8 @@
 
 package coin
 
-func fillRow(grid []uint32, at int, text []byte, n int) int {
-	return fillRowPortable(grid, at, text, n)
-}
+func (s *search) fill(text []byte) int { return s.fillPortable(text) }
 
-func search(grid, path []uint32, stride int, entry uint32) int32 {
-	return searchPortable(grid, path, stride, entry)
-}
+func (s *search) finish() { s.finishPortable() }
+
+func finishAny(all *[lanes]search) { all[0].finishPortable() }

@@ -52,7 +52,7 @@ func levelGroup(r *solver.Rand, level int) []solver.Board {
 // A draft is a board that is being changed, with the means to solve it.
 type draft struct {
 	solver.Board
-	search iterative
+	search search
 	reach  reach
 }
 
@@ -65,11 +65,8 @@ func (d *draft) anyCell(r *solver.Rand) byte {
 }
 
 func (d *draft) jumps() int {
-	start := d.search.layOut(d.Rows, d.Cols)
-	for row := range d.Rows {
-		fillRow(d.search.grid, start+row*d.search.stride, d.Cells[row*d.Cols:], d.Cols)
-	}
-	return int(d.search.longest(start))
+	_, moves := d.search.solve(d.Board)
+	return int(moves)
 }
 
 // grow starts from a board of holes. It changes cells within the coin's reach, and keeps each change that neither shortens the game

@@ -89,7 +89,7 @@ func (s *replayer) Solve(b solver.Board, out *solver.Batch) {
 	g := rules.GameOf(b)
 	v := g.Verdict
 	if !g.Judged {
-		v = s.position.Replay(&g)
+		v = s.position.Judge(&g)
 	}
 	s.list = rules.AppendMoveList(s.list[:0], g.Steps.First(v.Steps), g.Size)
 

@@ -20,20 +20,13 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 		if v.Ending != rules.Unfinished && winner != v.Winner { // the record or the rule is wrong, and nothing tells which
 			winner = rules.NoResult
 		}
-		stones := make([]fives.Colour, g.Size*g.Size)
-		symbols := solver.Board{Rows: g.Size, Cols: g.Size, Cells: make([]byte, len(stones))}
-		p := solver.Position{Size: g.Size, Rule: rules.RuleNames[g.Rule], Cells: make([]int8, len(stones))}
+		views := [...]view{fives.Black: newView(g.Size), fives.White: newView(g.Size)}
+		p := solver.Position{Size: g.Size, Rule: rules.RuleNames[g.Rule]}
 		for i := range v.Played() {
 			next := g.Steps.At(i)
 			if !next.SetUp {
-				var signs [3]int8 // by colour
-				signs[next.Colour] = 1
-				signs[next.Colour.Other()] = -1
-				for at, stone := range stones {
-					p.Cells[at] = signs[stone]
-					symbols.Cells[at] = "O.X"[1+signs[stone]]
-				}
-				p.Canonical = symmetry.Square(p.Canonical[:0], symbols)
+				p.Cells = views[next.Colour].cells
+				p.Canonical = views[next.Colour].images.AppendForm(p.Canonical[:0])
 				p.ToMove = rules.ResultNames[next.Colour]
 				p.Player = [...][]byte{fives.Black: g.Black, fives.White: g.White}[next.Colour]
 				p.Next = solver.Point{Row: int(next.Row), Col: int(next.Col)}
@@ -46,10 +39,25 @@ func positions(b solver.Board) iter.Seq[solver.Position] {
 				p.Ply++
 			}
 			if next.IsOn(g.Size) {
-				stones[int(next.Row)*g.Size+int(next.Col)] = next.Colour
+				sign := [...]int8{fives.Black: 1, fives.White: -1}[next.Colour]
+				views[fives.Black].set(next.Point, g.Size, sign)
+				views[fives.White].set(next.Point, g.Size, -sign)
 			}
 		}
 	}
+}
+
+// A view is the board as one side sees it: 1 or X for its own stones, and -1 or O for the other's.
+type view struct {
+	cells  []int8
+	images symmetry.Images
+}
+
+func newView(size int) view { return view{make([]int8, size*size), symmetry.NewImages(size, '.')} }
+
+func (v *view) set(at rules.Point, size int, sign int8) {
+	v.cells[int(at.Row)*size+int(at.Col)] = sign
+	v.images.Set(int(at.Row), int(at.Col), "O.X"[1+sign])
 }
 
 func outcomeFor(c fives.Colour, winner rules.Result) int32 {

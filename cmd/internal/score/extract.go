@@ -3,6 +3,7 @@ package score
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A parser returns the answer that a short text means. See solver.Reply.
@@ -25,7 +26,7 @@ func extract(reply string, parse parser) string {
 	mark, after := reply[start:end], reply[end:]
 	var answer, rest string
 	switch {
-	case hedge.MatchString(claimBefore(reply, start)), mark == boxMark && formula.MatchString(reply[max(0, start-maxAnswerBytes):start]):
+	case hedge().MatchString(claimBefore(reply, start)), mark == boxMark && formula().MatchString(reply[max(0, start-maxAnswerBytes):start]):
 		return ""
 	case mark == boxMark:
 		answer, rest = inBraces(after, parse)
@@ -33,7 +34,7 @@ func extract(reply string, parse parser) string {
 		// The closing tag may be absent, since servers drop the text that they stop at.
 		answer, rest, _ = strings.Cut(after, "</answer>")
 		answer = parse.short(answer)
-	case lead.MatchString(sentenceBefore(reply, start)):
+	case lead().MatchString(sentenceBefore(reply, start)):
 		answer, rest = leadingAnswer(after, parse)
 	}
 	if answer == "" || corrects(rest, answer, parse) {
@@ -73,20 +74,20 @@ func withoutThinking(reply string) string {
 	return reply
 }
 
-var controlToken = regexp.MustCompile(`<([|｜][\w▁]+[|｜]|/s|eos|pad|end_of_turn)>`)
+var controlToken = pattern(`<([|｜][\w▁]+[|｜]|/s|eos|pad|end_of_turn)>`)
 
 // withoutControlTokens drops tokens such as <|im_end|>, which a tokenizer leaves in unless it is told not to.
 func withoutControlTokens(reply string) string {
-	return controlToken.ReplaceAllLiteralString(reply, "\n")
+	return controlToken().ReplaceAllLiteralString(reply, "\n")
 }
 
 const boxMark, tagMark = `\boxed{`, "<answer>"
 
 // answerMark matches the two marks that start with the word: "answer:" and "answer is".
-var answerMark = regexp.MustCompile(`answer( to th\w+ \w+)?([*_"}]*( is)?[*_ ]*[:：]|[*_]* is\b)`)
+var answerMark = pattern(`answer( to th\w+ \w+)?([*_"}]*( is)?[*_ ]*[:：]|[*_]* is\b)`)
 
 // phraseLead matches the end of a text that makes "answer is" the mark "the answer is".
-var phraseLead = regexp.MustCompile(`\b(the|my|final)[ *_]+((final|correct)[ *_]+)?$`)
+var phraseLead = pattern(`\b(the|my|final)[ *_]+((final|correct)[ *_]+)?$`)
 
 // lastMark returns where the last mark of an answer lies, or a start of -1.
 func lastMark(reply string) (start, end int) {
@@ -96,9 +97,9 @@ func lastMark(reply string) (start, end int) {
 			start, end = at, at+len(mark)
 		}
 	}
-	for _, at := range answerMark.FindAllStringIndex(reply, -1) {
+	for _, at := range answerMark().FindAllStringIndex(reply, -1) {
 		isLabel := !strings.HasSuffix(reply[:at[1]], "is")
-		if at[0] > start && (isLabel || phraseLead.MatchString(sentenceBefore(reply, at[0]))) {
+		if at[0] > start && (isLabel || phraseLead().MatchString(sentenceBefore(reply, at[0]))) {
 			start, end = at[0], at[1]
 		}
 	}
@@ -111,7 +112,7 @@ func sentenceBefore(reply string, end int) string {
 	return text[strings.LastIndexAny(text, ".!?\n")+1:]
 }
 
-var conclusion = regexp.MustCompile(`(?s).*\b(so|thus|therefore|hence)\b`)
+var conclusion = pattern(`(?s).*\b(so|thus|therefore|hence)\b`)
 
 // claimBefore returns the words that may qualify what starts at an index: those of its sentence, or of a line
 // that introduces it with a colon. A word such as "so" ends the premises, which may well deny things.
@@ -120,7 +121,12 @@ func claimBefore(reply string, end int) string {
 	if above := strings.TrimRight(reply[:end-len(claim)], "*_ \r\n"); strings.HasSuffix(above, ":") {
 		claim = sentenceBefore(above, len(above)) + claim
 	}
-	return conclusion.ReplaceAllLiteralString(claim, "")
+	return conclusion().ReplaceAllLiteralString(claim, "")
+}
+
+// pattern compiles an expression when it is first used, which spares every other command 3 ms at its start.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // anyOf matches any of the patterns.
@@ -129,17 +135,17 @@ func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|
 var (
 	// lead matches what may stand before "answer" in its clause. Any other word may make it
 	// another's answer or another answer, as "some say" and "wrong" do.
-	lead = regexp.MustCompile(anyOf(
+	lead = pattern(anyOf(
 		`^|[,;{>\d—]|:\PL*the\b|\b(so|thus|therefore|hence|then|and|but|why)\b`,
 		`\b(means|shows|follows|implies|turns out|(i|we)( can)? (think|believe|conclude|find|see|get))( that)?\b`,
 	) + `(\PL|\b(the|my|final|correct|short|clearly|finally|here is|here.s|(on|for|in) this \w+( \w+)?)\b)*$`)
 	// hedge matches a claim that supposes or denies the answer after it, or offers another.
-	hedge = regexp.MustCompile(anyOf(
+	hedge = pattern(anyOf(
 		`\b(if|unless|suppose|assuming|wrong|incorrect|rejected|error|loser)\b|[❌✗]|~~`,
 		`(\b(not|cannot|never|false|doubt|or|either|maybe|perhaps|might|than|least|bound)|n['’]t)\b([^\pL,:;]+\pL+){0,3}[^\pL,:;]*$`,
 	))
 	// formula matches the end of a text that makes the box after it a part of something else: a number, a sum or a list of boxes.
-	formula = regexp.MustCompile(`([/+−^\d-]|\\(times|cdot) *|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
+	formula = pattern(`([/+−^\d-]|\\(times|cdot) *|\\boxed\{[^}]*\}+\$?(,| and)?[ $]*)[*$(\\]*$`)
 )
 
 // inBraces reads a text up to the brace that closes it. A reply that ends before that was cut off, perhaps within a number.
@@ -160,11 +166,11 @@ func inBraces(text string, parse parser) (answer, rest string) {
 }
 
 // answerEnd matches where an answer's own words may end: with a line or a sentence, or where a reason starts.
-var answerEnd = regexp.MustCompile(`\n|</|[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by|(for|in|on) this)\s|,\s(the\s|and\s|")`)
+var answerEnd = pattern(`\n|</|[.;!]\**\s|\s\((\pL{2}|∞)|\s[-–]\s\pL|—|,?\s(because|since|as|which|by|(for|in|on) this)\s|,\s(the\s|and\s|")`)
 
 // leadingAnswer reads the shortest start of a text that is an answer.
 func leadingAnswer(text string, parse parser) (answer, rest string) {
-	for _, at := range answerEnd.FindAllStringIndex(text[:min(len(text), maxAnswerBytes)], -1) {
+	for _, at := range answerEnd().FindAllStringIndex(text[:min(len(text), maxAnswerBytes)], -1) {
 		if answer := parse.short(text[:at[0]]); answer != "" {
 			return answer, text[at[0]:]
 		}
@@ -177,7 +183,7 @@ const losing = `(loses|lost|resigned|cannot (win|move)|can.t (win|move))\b`
 
 var (
 	// retraction matches a text that takes back or changes the answer before it, whether or not it gives another.
-	retraction = regexp.MustCompile(anyOf(
+	retraction = pattern(anyOf(
 		`^([\s*$\\(),.;—-]|\\text\{)*(or\b|is not\b|the loser\b|[/+?]|`+losing+`)`,
 		`\b(correction|actually|wait|oops|sorry|mistake|miscounted|wrong|incorrect|rejected|retract|kidding|nope|never ?mind|i meant?)\b`,
 		`\b(maybe|perhaps|possibly|unsure|(could|might|it should) be|approximately|roughly|(lower|upper) bound|at least\))`,
@@ -187,27 +193,27 @@ var (
 	))
 	// aside matches words that neither doubt an answer nor give one, whatever they hold: an offer of help,
 	// a board's fault, and the numbers of a size or a percentage.
-	aside = regexp.MustCompile(`\blet me know\b[^.;\n]*|\bwrong (number|count|turn)\b|\d+ ?[x×] ?\d+|\d+%`)
+	aside = pattern(`\blet me know\b[^.;\n]*|\bwrong (number|count|turn)\b|\d+ ?[x×] ?\d+|\d+%`)
 	// reason matches words that may name an answer without giving it: a clause of reason, all of an explanation, and "no" before a noun.
-	reason = regexp.MustCompile(`\b(because|since)\b[^.,;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
+	reason = pattern(`\b(because|since)\b[^.,;\n]*|\b(explanation|reason|reasoning|proof)[*_"]*[:\n](?s:.*)|\bno \pL+`)
 	// loses matches the start of the words after an answer that deny it.
-	loses = regexp.MustCompile(`^` + losing)
+	loses = pattern(`^` + losing)
 	// sentence goes on into a line that starts with a number, as omok's answer has two.
-	sentence = regexp.MustCompile(`([^.;!?\n]|\n\d)+`)
-	word     = regexp.MustCompile(`[-−]?\d+(,\d{3})*|\pL+|∞`)
+	sentence = pattern(`([^.;!?\n]|\n\d)+`)
+	word     = pattern(`[-−]?\d+(,\d{3})*|\pL+|∞`)
 )
 
 // corrects reports whether the text after an answer takes it back, denies it, or names another outside a reason.
 func corrects(text, answer string, parse parser) bool {
-	if text = aside.ReplaceAllLiteralString(text, " "); retraction.MatchString(text) {
+	if text = aside().ReplaceAllLiteralString(text, " "); retraction().MatchString(text) {
 		return true
 	}
-	for _, s := range sentence.FindAllString(reason.ReplaceAllLiteralString(text, "."), -1) {
+	for _, s := range sentence().FindAllString(reason().ReplaceAllLiteralString(text, "."), -1) {
 		afterNot := false
-		for words := word.FindAllString(s, -1); len(words) > 0; {
+		for words := word().FindAllString(s, -1); len(words) > 0; {
 			named, length := longestAnswer(words, parse)
 			rest := words[length:]
-			denied := afterNot || loses.MatchString(strings.Join(rest[:min(len(rest), 3)], " "))
+			denied := afterNot || loses().MatchString(strings.Join(rest[:min(len(rest), 3)], " "))
 			isProse := (words[0] == "one" || words[0] == "two") && length == 1 && len(rest) > 0 // as in "one more example"
 			if named != "" && !isProse && (named == answer) == denied {
 				return true

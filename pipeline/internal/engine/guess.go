@@ -16,15 +16,17 @@ var newline = []byte{'\n'}
 // guessStart guesses where the first item starts in text, after its first line end. The text lies
 // at offset in its source, after that many lines. A wrong guess costs time, and changes no row.
 //
-// The reader is asked first, and then the stride, which may be nil. If neither can tell,
-// ok is false and at is the start of the second line.
+// The reader is asked first, unless the stride is sure, and then the stride, which may be nil.
+// If neither can tell, ok is false and at is the start of the second line.
 func guessStart(reading *detect.Reading, s *stride, text []byte, offset, linesBefore int64) (at int, ok bool) {
 	at = bytes.IndexByte(text, '\n') + 1
 	if at == 0 || at == len(text) {
 		return len(text), false
 	}
-	if guess := reading.Guess(text[at:]); guess >= 0 {
-		return at + guess, true
+	if s == nil || !s.isSure {
+		if guess := reading.Guess(text[at:]); guess >= 0 {
+			return at + guess, true
+		}
 	}
 	switch {
 	case s != nil && s.inBytes:
@@ -45,6 +47,7 @@ func guessStart(reading *detect.Reading, s *stride, text []byte, offset, linesBe
 // size, and otherwise in lines, which costs a pass over each chunk.
 type stride struct {
 	inBytes     bool
+	isSure      bool // all boards of the last chunk had that size
 	start, step int64
 }
 
@@ -59,7 +62,7 @@ func (s *stride) after(p *parsed, linesBefore int64) *stride {
 	boards := p.rows.Batch.Lines
 	n := int64(len(boards))
 	if n < 2 || boards[n-1] == boards[n-2] {
-		return s
+		return &stride{inBytes: s.inBytes, start: s.start, step: s.step}
 	}
 	boardLines := boards[n-1] - boards[n-2]
 	if !s.inBytes {
@@ -68,7 +71,7 @@ func (s *stride) after(p *parsed, linesBefore int64) *stride {
 	next := &stride{inBytes: true, start: p.end, step: s.step}
 	size := p.end - p.start
 	if p.lines == n*boardLines && size%n == 0 {
-		next.step = size / n
+		next.step, next.isSure = size/n, size/n == s.step
 	}
 	return next
 }

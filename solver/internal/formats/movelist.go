@@ -222,25 +222,23 @@ func (l *moveList) addStart(text []byte) []byte {
 // addPlainMoves is the fast path of readWords. It adds the points at the start of text that are on the
 // board and have one blank after them, and returns the rest.
 func (l *moveList) addPlainMoves(text []byte) (rest []byte) {
-	steps, side := l.steps, byte(l.size)
-	for len(text) >= len("h10 ") {
-		col, number, size := text[0]|0x20-'a', text[1]-'0', len("h8 ")
-		if number > 9 {
-			break
-		}
-		if isDigit(text[2]) {
-			number = number*10 + text[2] - '0'
-			size++
-		}
-		if text[size-1] != ' ' || col >= side || number-1 >= side {
+	steps, side := l.steps, uint(l.size)
+	at := 0
+	for at+len("h10 ") <= len(text) {
+		name := (*[4]byte)(text[at:])
+		col, first, second := uint(name[0]|0x20-'a'), uint(name[1]-'0'), uint(name[2]-'0')
+		// two is 1 for a second digit, and else 0. A branch on that would often be mispredicted.
+		two := (second - 10) >> (bits.UintSize - 1)
+		number := first + (9*first+second)&-two
+		if first > 9 || name[(2+two)&3] != ' ' || col >= side || number-1 >= side {
 			break
 		}
 		steps = steps.WithMove(rules.Point{Row: int8(side - number), Col: int8(col)})
-		text = text[size:]
+		at += len("h8 ") + int(two)
 	}
 	l.steps = steps
 	l.blanks = len(steps) > 0
-	return text
+	return text[at:]
 }
 
 // pointName reads a letter and one or two digits. Its size is 0 for other text.

@@ -225,7 +225,7 @@ func (r *reader) replay(rule rules.Rule) rules.Verdict {
 	if r.position == nil {
 		r.position = new(rules.Position)
 	}
-	return r.position.Replay(&rules.Game{Size: r.boardSize(), Rule: rule, Steps: r.game.Steps})
+	return r.position.Judge(&rules.Game{Size: r.boardSize(), Rule: rule, Steps: r.game.Steps})
 }
 
 // verdict returns the verdict of a game whose moves, size and rule have been read.

@@ -70,6 +70,52 @@ func (p *Position) Replay(g *Game) Verdict {
 	return v
 }
 
+// Judge returns what Replay does, and leaves no position in p that could be used.
+//
+// Most games can end only with their last move. For those it lays the other stones unchecked, and looks for a five once.
+func (p *Position) Judge(g *Game) Verdict {
+	earlier := g.Steps.Len() - 1
+	if g.Rule == Renju || earlier < 0 || earlier >= g.Size*g.Size || !p.lay(g.Steps.First(earlier), g.Size) {
+		return p.Replay(g)
+	}
+	last := g.Steps.At(earlier)
+	if last.SetUp || !last.IsOn(g.Size) || p.Board.Candidates(g.Size) != 0 {
+		return p.Replay(g)
+	}
+	p.size, p.rule, p.stones = g.Size, g.Rule, earlier
+	// Play needs only the mover's runs next to the point.
+	for d := range fives.Direction(4) {
+		line, bit := locate(last.Point, d)
+		var stones uint32
+		for _, way := range [...]int{-1, 1} {
+			for n := way; p.at(last.Along(d, n)) == last.Colour; n += way {
+				stones |= 1 << (bit + n)
+			}
+		}
+		p.lines[last.Colour-1][d][line] = stones
+	}
+	v := Verdict{Steps: earlier + 1, Moves: earlier + 1}
+	p.Play(last.Point, last.Colour, &v)
+	return v
+}
+
+// lay fills p.Board alone, and reports whether all steps are moves to free points.
+func (p *Position) lay(steps Steps, size int) bool {
+	p.Board = fives.Board{}
+	rows := p.Board.Rows()
+	var twice uint64 // the points that were taken before, in either colour's half
+	for ; len(steps) >= StepBytes; steps = steps[StepBytes:] {
+		row, col, colour := steps[0], steps[1], steps[2]-byte(fives.Black) // above 1 for a set-up step
+		if int(max(row, col)) >= size || colour > 1 {
+			return false
+		}
+		point := uint64(1|1<<32) << (col & 31)
+		twice |= rows[row&31] & point
+		rows[row&31] |= 1 << ((col + 32*colour) & 63)
+	}
+	return twice == 0
+}
+
 // Play makes a move, and sets v if that ends the game.
 func (p *Position) Play(at Point, c fives.Colour, v *Verdict) {
 	if !p.IsFree(at) {

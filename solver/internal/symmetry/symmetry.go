@@ -3,6 +3,7 @@
 package symmetry
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
@@ -40,9 +41,7 @@ func appendLeast(dst, cells []byte, images ...image) []byte {
 			least = other
 		}
 	}
-	dst = append(strconv.AppendInt(dst, int64(least.rows), 10), 'x')
-	dst = append(strconv.AppendInt(dst, int64(least.cols), 10), ':')
-	dst = slices.Grow(dst, len(cells))
+	dst = slices.Grow(appendSides(dst, least.rows, least.cols), len(cells))
 	for row := range least.rows {
 		for col := range least.cols {
 			dst = append(dst, least.at(cells, row, col))
@@ -66,4 +65,40 @@ func (m image) before(other image, cells []byte) bool {
 		}
 	}
 	return false
+}
+
+// Images holds all eight images of a square board that changes cell by cell. Their form costs far less than Square's.
+type Images struct {
+	side  int
+	cells []byte
+}
+
+// NewImages returns the images of a board that is filled with one symbol.
+func NewImages(side int, symbol byte) Images {
+	return Images{side, bytes.Repeat([]byte{symbol}, 8*side*side)}
+}
+
+// Set changes a cell of the board.
+func (m Images) Set(row, col int, symbol byte) {
+	n, image := m.side, m.cells
+	for range 4 {
+		image[row*n+col], image[n*n+col*n+row] = symbol, symbol
+		row, col, image = col, n-1-row, image[2*n*n:]
+	}
+}
+
+// AppendForm appends what Square does for the board.
+func (m Images) AppendForm(dst []byte) []byte {
+	least := m.cells[:m.side*m.side]
+	for other := range slices.Chunk(m.cells[len(least):], len(least)) {
+		if bytes.Compare(other, least) < 0 {
+			least = other
+		}
+	}
+	return append(appendSides(dst, m.side, m.side), least...)
+}
+
+func appendSides(dst []byte, rows, cols int) []byte {
+	dst = append(strconv.AppendInt(dst, int64(rows), 10), 'x')
+	return append(strconv.AppendInt(dst, int64(cols), 10), ':')
 }
