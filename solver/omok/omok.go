@@ -74,12 +74,11 @@ func Puzzle() *solver.Puzzle {
 
 func addRow(out *solver.Batch, side int, v *fives.Verdict, black, white int) {
 	c := (*[columnCount]solver.Vector)(out.Columns)
-	row, col := int32(v.First.Row+1), int32(v.First.Col+1)
-	direction := uint8(v.First.Direction)
-	if v.First.Colour == fives.None {
-		row, col = solver.NullInt32, solver.NullInt32
-		direction = solver.NullCode
-	}
+	// none has all bits set if there is no five. A branch on that would often be mispredicted.
+	none := (int32(v.First.Colour) - 1) >> 31
+	row := int32(v.First.Row+1)&^none | solver.NullInt32&none
+	col := int32(v.First.Col+1)&^none | solver.NullInt32&none
+	direction := uint8(v.First.Direction) | solver.NullCode&uint8(none)
 	c[sizeColumn].AddInt32(int32(side))
 	c[winnerColumn].AddCode(uint8(v.First.Colour))
 	c[rowColumn].AddInt32(row)

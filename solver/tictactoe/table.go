@@ -33,40 +33,31 @@ var verdicts = sync.OnceValue(func() *[positions]verdict {
 })
 
 // table looks each board up in verdicts.
-type table struct{ verdicts *[positions]verdict }
-
-func (t table) Solve(b solver.Board, out *solver.Batch) {
-	addRow(out, t.verdicts[indexOf((*[cells]byte)(b.Cells))])
+type table struct {
+	verdicts *[positions]verdict
+	pairs    *[1 << 16]uint16
 }
 
-// lastDigit holds what the ninth cell adds to a board's index. A byte that is no cell puts the index out of range.
-var lastDigit = func() (shares [256]uint16) {
-	for i := range shares {
-		shares[i] = positions
+func (t table) Solve(b solver.Board, out *solver.Batch) {
+	addRow(out, t.verdicts[t.indexOf((*[cells]byte)(b.Cells))])
+}
+
+// pairs holds the two ternary digits of any two bytes, or positions if either is no cell as the judge writes it.
+var pairs = sync.OnceValue(func() *[1 << 16]uint16 {
+	digits := (*[1 << 16]uint16)(slices.Repeat([]uint16{positions}, 1<<16))
+	for low, first := range ".XO" {
+		for high, second := range ".XO" {
+			digits[first|second<<8] = uint16(low + 3*high)
+		}
 	}
-	shares['.'] = 0
-	shares['X'] = positions / 3
-	shares['O'] = 2 * positions / 3
-	return shares
-}()
+	return digits
+})
 
 // indexOf returns a board's index in verdicts, or at least positions if a cell is not as the judge writes it.
-func indexOf(board *[cells]byte) uint64 {
-	const lowBits = 0x0101_0101_0101_0101
-	eight := binary.LittleEndian.Uint64(board[:])
-	// Of the three symbols only X has bit 4, and only O has bit 0. So x has a 1 in the byte of each X, and o of each O.
-	x := eight >> 4 & lowBits
-	o := eight & lowBits &^ x
-	// Writing the cells again from x and o gives other bytes if any was no symbol.
-	if eight != '.'*lowBits+('X'-'.')*x+('O'-'.')*o {
-		return positions
-	}
-	digits := x + 2*o
-	// Join neighbouring ternary digits into four digits of base 9, in 16 bits each.
-	pairs := (digits + 3*(digits>>8)) & 0x00FF_00FF_00FF_00FF
-	// The top 16 bits of this product are the sum of those digits times 1, 9, 81 and 729.
-	const weights = 1<<48 | 9<<32 | 81<<16 | 729
-	return pairs*weights>>48 + uint64(lastDigit[board[8]])
+func (t table) indexOf(b *[cells]byte) uint32 {
+	eight := binary.LittleEndian.Uint64(b[:])
+	return uint32(t.pairs[uint16(eight)]) + 9*uint32(t.pairs[uint16(eight>>16)]) + 81*uint32(t.pairs[uint16(eight>>32)]) +
+		729*uint32(t.pairs[eight>>48]) + 6561*uint32(t.pairs['.'<<8|uint16(b[8])])
 }
 
 // blockBoards is how many verdicts SolveClean gathers on its stack, so that the columns grow once for all of them.
@@ -75,12 +66,14 @@ const blockBoards = 256
 func (t table) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
 	var block [blockBoards]verdict
 	at := 0
+	limit = min(limit, len(text)-cells)
 	for {
 		n := 0
-		for ; n < len(block) && at < limit && at+cells < len(text); n++ {
-			index := indexOf((*[cells]byte)(text[at:]))
-			next := at + cells + 1
-			if text[at+cells] != '\n' {
+		for ; n < len(block) && at < limit; n++ {
+			row := (*[cells + 1]byte)(text[at : at+cells+1])
+			index := t.indexOf((*[cells]byte)(row[:]))
+			next := at + len(row)
+			if row[cells] != '\n' {
 				next = clean.LineEnd(text, at+cells)
 			}
 			if index >= positions || next == 0 {

@@ -56,7 +56,7 @@ func Puzzle() *solver.Puzzle {
 			{
 				Name:    "table",
 				Summary: "one look-up",
-				New:     func() solver.Solver { return table{verdicts()} },
+				New:     func() solver.Solver { return table{verdicts(), pairs()} },
 			},
 			{
 				Name:    "rules",

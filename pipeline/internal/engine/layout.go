@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/boardmill/boardmill/pipeline/internal/detect"
+import (
+	"bytes"
+
+	"github.com/boardmill/boardmill/pipeline/internal/detect"
+)
 
 // largeBoard is the mean size in bytes from which a chunk of the usual size has too few rows for good pages.
 const largeBoard = 256
@@ -19,7 +23,8 @@ func layoutOf(reading *detect.Reading, head []byte) layout {
 		return layout{largeBoards: true}
 	}
 	first, last := starts[0], starts[len(starts)-1]
-	l := layout{largeBoards: last.Offset-first.Offset >= largeBoard*int64(len(starts)-1)}
+	hasLongLines := len(head) >= largeBoard*bytes.Count(head, newline) // also in a board that the head cuts off
+	l := layout{largeBoards: hasLongLines || last.Offset-first.Offset >= largeBoard*int64(len(starts)-1)}
 	if reading.Guess(head[starts[1].Offset:]) >= 0 {
 		return l
 	}

@@ -68,7 +68,7 @@ func (w *window) read(start int64, more int) error {
 			// The system gives only the pages that are written to, so the largest size costs no more.
 			size = maxItem + alignment
 		}
-		w.store = make([]byte, size)
+		w.store = input.LargeBuffer(size)
 	}
 	copy(w.store[skew:], w.buf)
 	w.start = start

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,6 +17,19 @@ func widenPipe(f *os.File) {
 	if raw, err := f.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, pipeSize) })
 	}
+}
+
+// LargeBuffer returns memory to read into. From 2 MB on it asks for huge pages, with which
+// the system's copy and the scan after it take fewer faults and address translations.
+func LargeBuffer(size int) []byte {
+	const hugePage = 2 << 20
+	if size < hugePage {
+		return make([]byte, size)
+	}
+	buffer := make([]byte, size+hugePage)
+	buffer = buffer[-uintptr(unsafe.Pointer(&buffer[0]))%hugePage:]
+	_ = unix.Madvise(buffer, unix.MADV_HUGEPAGE) // only a hint
+	return buffer[:size]
 }
 
 // openFile spares a regular file the five system calls with which os.Open tries to make it pollable.

@@ -134,11 +134,9 @@ func (b *Board) FindRuns(candidates uint32) Verdict {
 		starts := exact[Horizontal] | exact[Vertical] | exact[Falling] | exact[Rising]
 		if starts != 0 && allStarts == 0 {
 			col := bits.TrailingZeros32(uint32(starts) | uint32(starts>>32))
-			point := uint64(bothColours) << col
-			var direction Direction
-			for exact[direction]&point == 0 {
-				direction++
-			}
+			// Bit d of each half tells whether a five starts at that point in direction d.
+			here := exact[0]>>col&bothColours | exact[1]>>col&bothColours<<1 | exact[2]>>col&bothColours<<2 | exact[3]>>col&bothColours<<3
+			direction := Direction(bits.TrailingZeros32(uint32(here | here>>32)))
 			v.First = Five{Colour: b.At(row, col), Direction: direction, Row: row, Col: col}
 		}
 		allStarts |= starts
