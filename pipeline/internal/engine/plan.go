@@ -10,11 +10,13 @@ import (
 )
 
 const (
-	// chunkSize is about how much text a task takes. With more, the rows of small boards would outgrow the cache.
+	// chunkSize is about how much text a task takes.
 	chunkSize = 1 << 20
 	// A file of large boards is cut into chunks this many times as large, which spreads the cost
 	// of a chunk's pages over more rows.
 	wideChunks = 3
+	// A file of small boards in the judge's text is cut this many times as fine, so that the text and its rows stay in a core's own cache.
+	narrowParts = 4
 	// The text of a Slow puzzle is cut this many times as fine, so that all workers get a share of even a small input.
 	slowParts = 32
 	// filesPerTask bounds the files that share a task, since each costs time however small it is.
@@ -148,8 +150,12 @@ func (p *planner) prepareGuesses(s *source) (size int64, lines *lineCount) {
 	t := s.text
 	layout := layoutOf(t.reading, s.sample)
 	size = p.chunkSizeOf(s)
-	if layout.largeBoards && t.stream == nil { // a stream holds the chunks in flight in memory
+	switch r := t.reading; {
+	case t.stream != nil: // it holds the chunks in flight in memory
+	case layout.largeBoards:
 		size *= wideChunks
+	case r.Clean && r.Table == nil && !r.Open: // in an open block, each chunk would look ahead to longestBlock
+		size = max(size/narrowParts, 1)
 	}
 	switch {
 	case layout.byteStride != nil:
