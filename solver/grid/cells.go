@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -109,9 +110,11 @@ func (a *alphabet) add(word string, c cell) {
 	a.words[word] = cell{c.symbol, c.spellings | a.words[word].spellings}
 }
 
+// longestWord is the most bytes that one cell can take.
+const longestWord = 64
+
 // cellOf returns what a word stands for.
 func (a *alphabet) cellOf(word []byte) cell {
-	const longestWord = 64
 	if len(word) == 1 && word[0] < utf8.RuneSelf {
 		return a.ascii[word[0]]
 	}
@@ -217,6 +220,10 @@ func (a *alphabet) cutWord(text []byte) (word []byte, delimiters int, rest []byt
 	}
 	end := start
 	for end < len(text) {
+		if c := text[end]; c < utf8.RuneSelf && a.ascii[c].spellings != 0 {
+			end++
+			continue
+		}
 		class, size := a.classAt(text[end:])
 		if class != inWord {
 			break
@@ -266,10 +273,44 @@ func (r *row) add(symbols []byte, c cell, word []byte) []byte {
 // readRow appends a symbol for each cell of a line. If the line has several words, each is a cell.
 // Otherwise each character is. Only cells of the allowed spellings are sound.
 func (a *alphabet) readRow(symbols, text []byte, allowed spellings) ([]byte, row) {
-	r := row{spellings: allowed}
 	if a.blank.spellings != 0 {
+		r := row{spellings: allowed}
 		return a.readWithBlanks(symbols, text, &r), r
 	}
+	if symbols, r := a.readPlainRow(symbols, text, allowed); r.isSound() {
+		return symbols, r
+	}
+	return a.readWords(symbols, text, allowed)
+}
+
+// readPlainRow is the fast path of readWords, for cells of one byte with single blanks between them,
+// or with none in a row too long to be one cell. For any other text the row is not sound.
+func (a *alphabet) readPlainRow(symbols, text []byte, allowed spellings) ([]byte, row) {
+	text = bytes.TrimRight(text, " ")
+	r, step := row{width: len(text), spaced: len(text) > 1 && text[1] == ' '}, 1
+	if r.spaced {
+		r.width, step = (len(text)+1)/2, 2
+	} else if len(text) <= longestWord {
+		return nil, row{}
+	}
+	symbols = slices.Grow(symbols, r.width)[:len(symbols)+r.width]
+	cells := symbols[len(symbols)-r.width:]
+	for i := range cells {
+		c := text[i*step]
+		if c >= utf8.RuneSelf || r.spaced && i*2+1 < len(text) && text[i*2+1] != ' ' {
+			return nil, row{}
+		}
+		if allowed &= a.ascii[c].spellings; allowed == 0 {
+			return nil, row{}
+		}
+		cells[i] = a.ascii[c].symbol
+	}
+	r.spellings = allowed
+	return symbols, r
+}
+
+func (a *alphabet) readWords(symbols, text []byte, allowed spellings) ([]byte, row) {
+	r := row{spellings: allowed}
 	word, _, rest := a.cutWord(text)
 	for len(word) > 0 {
 		next, delimiters, after := a.cutWord(rest)
