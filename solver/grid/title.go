@@ -64,6 +64,9 @@ func (d *dialect) holdsBoard(text []byte) bool {
 	if d.Shape != Line {
 		fewest = max(d.MinSide*d.MinSide, 5*5)
 	}
+	if len(text) < fewest {
+		return false
+	}
 	var scratch [64]byte
 	run := 0
 	for word := range bytes.FieldsFuncSeq(text, func(c rune) bool { return isAroundCells(c) || c == '/' && d.Fold > 0 }) {
@@ -81,7 +84,7 @@ func (d *dialect) holdsBoard(text []byte) bool {
 // different ones. That is a damaged board, or one in unknown symbols, and no language.
 func isRepetitive(text []byte) bool {
 	const long, few = 7, 3
-	var words [][]byte // the different ones
+	words := make([][]byte, 0, few+1) // the different ones
 	count := 0
 	for word := range bytes.FieldsFuncSeq(text, isAroundCells) {
 		if count++; len(words) <= few && !slices.ContainsFunc(words, func(known []byte) bool { return bytes.Equal(known, word) }) {

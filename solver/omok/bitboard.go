@@ -82,11 +82,8 @@ func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 	at := 0
 	size := s.packNext(text, board)
 	for size != 0 && at < limit {
-		// Unless a board or a blank line follows, the next line may be one row too many of this board.
+		// Whatever follows, this is a board. If its block does not add up, the pipeline takes it back.
 		nextSize := s.packNext(text[at+size:], next)
-		if nextSize == 0 && clean.LineEnd(text, at+size) == 0 {
-			break
-		}
 		s.solvePacked(board, out)
 		out.Lines = append(out.Lines, line)
 		at += size
