@@ -74,7 +74,6 @@ type game struct {
 	board  solver.Board
 	source string
 	record int64
-	kept   int // about the bytes of its kept values
 }
 
 func newPositionTable(root string, first *pipeline.Rows, splits []Split) *positionTable {
@@ -107,7 +106,8 @@ func (t *positionTable) add(e *examples) {
 			t.duplicates++
 			continue
 		}
-		t.games = append(t.games, game{b.Clone(), source, e.rows.Records[row], copyRow(t.kept.Columns, e.rows.Kept, row)})
+		t.games = append(t.games, game{b.Clone(), source, e.rows.Records[row]})
+		copyRow(t.kept.Columns, e.rows.Kept, row)
 		t.groups = append(t.groups, e.groups[row])
 	}
 }

@@ -112,6 +112,21 @@ func TestPositionsLeakNothing(t *testing.T) {
 	}
 }
 
+// A task ends within a game once it has copied a block of kept values, and another takes the rest.
+func TestLargeKeptValuesChangeNoPosition(t *testing.T) {
+	const games = "event,board\nX,h8 i9 a1 c2 e3 f1 g7\ny,h8 i9 b1\nX,h8 j9 d4 d5\n"
+	job := Job{Input: pipeline.Input{Keep: []string{"event"}}, Splits: []Split{{"train", 1}}}
+	want, _ := positionsOf(t, games, job)
+	large := strings.Repeat("x", blockBytes/3)
+	for i := range want {
+		want[i].Event = new(strings.ReplaceAll(*want[i].Event, "X", large))
+	}
+	got, _ := positionsOf(t, strings.ReplaceAll(games, "X", large), job)
+	if len(got) != 14 || !cmp.Equal(got, want) {
+		t.Errorf("the %d rows differ from the %d with small values", len(got), len(want))
+	}
+}
+
 func TestGamesThatOnlyEndAlikeAreNotRepeated(t *testing.T) {
 	rows, config := positionsOf(t, "h8 i9 a1 c2\na1 c2 h8 i9\na1 c2 h8 i9\n", Job{Splits: []Split{{"train", 1}}})
 	if len(rows) != 8 || config.Duplicates != 1 {

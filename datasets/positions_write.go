@@ -14,8 +14,8 @@ import (
 )
 
 // A task takes games of about gameBytes in all, whose positions come to about blockBytes.
-// Kept values are repeated in every row, so each keptBytes of them count like the game once more.
-const gameBytes, keptBytes = 16 << 10, 256
+// Kept values are repeated in every row, so a task also stops, even within a game, once it has copied blockBytes of them.
+const gameBytes = 16 << 10
 
 // A positionWriter writes a positionTable's splits one after another. The rows of a split are
 // made in parallel, since they depend only on the splits before it.
@@ -58,10 +58,10 @@ func (w *positionWriter) tasks(context.Context) iter.Seq2[positionTask, error] {
 		for i, g := range w.games {
 			if w.splitter.splitOf(w.groups[i]) == w.split {
 				games = append(games, i)
-				size += len(g.board.Cells) * (1 + g.kept/keptBytes)
+				size += len(g.board.Cells)
 			}
 			if size >= gameBytes || i == len(w.games)-1 {
-				if !yield(w.task(games), nil) {
+				if !yield(w.task(games, 0), nil) {
 					return
 				}
 				games, size = nil, 0
@@ -75,9 +75,12 @@ type positionRows struct {
 	sources           []table.Run
 	ids               []xxh3.Uint128
 	shared, opponents int64
+	games             int // those that it has finished
+	keptBytes         int
 }
 
-func (w *positionWriter) task(games []int) positionTask {
+// task makes the rows of some games, the first of them from the given ply on.
+func (w *positionWriter) task(games []int, ply int) positionTask {
 	var made positionRows
 	var block *table.Block
 	part := w.splits[w.split]
@@ -87,16 +90,27 @@ func (w *positionWriter) task(games []int) positionTask {
 		}
 		s.rows.Reset()
 		for _, index := range games {
-			w.addGame(s, index, &made)
+			var finished bool
+			if ply, finished = w.addGame(s, index, ply, &made); !finished {
+				break
+			}
+			made.games++
 		}
 		block, err = part.layout.Encode(table.Chunk{Sources: made.sources, Columns: table.Vectors(s.rows.Columns)})
 		return err
+	}
+	sequence := func(*positionScratch) (rest *positionTask, err error) {
+		if made.games < len(games) {
+			task := w.task(games[made.games:], ply)
+			rest = &task
+		}
+		return rest, nil
 	}
 	commit := func() error {
 		w.shared += made.shared
 		w.opponents += made.opponents
 		w.rows[w.split] += int64(len(made.ids))
-		w.done += len(games)
+		w.done += made.games
 		w.progress(float64(w.done) / float64(len(w.games)))
 		if len(made.ids) == 0 {
 			return nil
@@ -108,18 +122,27 @@ func (w *positionWriter) task(games []int) positionTask {
 		}
 		return part.writeBlock(block)
 	}
-	return positionTask{Work: work, Commit: commit}
+	return positionTask{Work: work, Sequence: sequence, Commit: commit}
 }
 
-// addGame adds the positions of a game that no earlier split has.
-func (w *positionWriter) addGame(s *positionScratch, index int, made *positionRows) {
+// addGame adds the positions of a game that no earlier split has, from the given ply on.
+// It returns the ply at which to go on, which is 0 if the game is finished.
+func (w *positionWriter) addGame(s *positionScratch, index, from int, made *positionRows) (next int, finished bool) {
 	g, groups := &w.games[index], w.groups[index]
 	var tactics []solver.Tactic
 	if w.puzzle.Tactics != nil {
 		tactics = w.puzzle.Tactics(g.board)
 	}
 	before := len(made.ids)
+	finished = true
 	for p := range w.puzzle.Positions(g.board) {
+		if p.Ply < from {
+			continue
+		}
+		if made.keptBytes >= blockBytes {
+			next, finished = p.Ply, false
+			break
+		}
 		if hasTwoPlayers := groups[0] != groups[1]; hasTwoPlayers && w.splitter.splitOfGroup(w.splitter.groupOf(p.Player)) != w.split {
 			made.opponents++
 			continue
@@ -134,9 +157,10 @@ func (w *positionWriter) addGame(s *positionScratch, index int, made *positionRo
 		if tactics != nil {
 			addTactic(s.rows.Columns[firstTacticColumn:], &tactics[p.Ply])
 		}
-		copyRow(s.rows.Columns[w.firstKept:], w.kept.Columns, index)
+		made.keptBytes += copyRow(s.rows.Columns[w.firstKept:], w.kept.Columns, index)
 	}
 	made.sources = append(made.sources, table.Run{Source: g.source, Rows: len(made.ids) - before})
+	return next, finished
 }
 
 func inAny(sets []idSet, id xxh3.Uint128) bool {
