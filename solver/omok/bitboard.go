@@ -14,9 +14,7 @@ import (
 type bitboard struct {
 	pack       clean.Packer
 	candidates func(b *fives.Board, side int) uint32
-
-	// The fast path needs two, since it solves a board only after it has packed the next.
-	boards [2]packedBoard
+	board      packedBoard
 }
 
 // A packedBoard is a board as bits.
@@ -36,7 +34,7 @@ func newBitboard() solver.Solver {
 }
 
 func (s *bitboard) Solve(b solver.Board, out *solver.Batch) {
-	p := &s.boards[0]
+	p := &s.board
 	p.resize(b.Rows)
 	p.black, p.white = 0, 0
 	for row := range b.Rows {
@@ -78,18 +76,17 @@ func packRow(cells []byte, n int) uint64 {
 }
 
 func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
-	board, next := &s.boards[0], &s.boards[1]
-	at := 0
-	size := s.packNext(text, board)
-	for size != 0 && at < limit {
+	board, at := &s.board, 0
+	for at < limit {
+		size := s.packNext(text[at:], board)
+		if size == 0 {
+			break
+		}
 		// Whatever follows, this is a board. If its block does not add up, the pipeline takes it back.
-		nextSize := s.packNext(text[at+size:], next)
 		s.solvePacked(board, out)
 		out.Lines = append(out.Lines, line)
 		at += size
 		line += int64(board.side)
-		size = nextSize
-		board, next = next, board
 	}
 	return at, line
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// valuePadding is the number of blank lines after the last value. A fast path takes a board only if it
-// sees what follows it, and vector kernels load up to this many bytes from the start of a row.
+// valuePadding is the number of blank lines after the last value. Some fast paths take a board only if they
+// see what follows it, and vector kernels load up to this many bytes from the start of a row.
 const valuePadding = 64
 
 // values holds a batch of a table's values, each the text of one board. They are joined as a judge's
