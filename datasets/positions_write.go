@@ -75,13 +75,13 @@ type positionRows struct {
 	sources           []table.Run
 	ids               []xxh3.Uint128
 	shared, opponents int64
-	games             int // those that it has finished
 	keptBytes         int
+	games, ply        int // where it has got to: the games that are finished, and the ply of the next
 }
 
 // task makes the rows of some games, the first of them from the given ply on.
 func (w *positionWriter) task(games []int, ply int) positionTask {
-	var made positionRows
+	made := positionRows{ply: ply}
 	var block *table.Block
 	part := w.splits[w.split]
 	work := func(s *positionScratch) (err error) {
@@ -89,19 +89,15 @@ func (w *positionWriter) task(games []int, ply int) positionTask {
 			s.rows = solver.NewBatch(w.columns)
 		}
 		s.rows.Reset()
-		for _, index := range games {
-			var finished bool
-			if ply, finished = w.addGame(s, index, ply, &made); !finished {
-				break
-			}
-			made.games++
+		for made.games < len(games) && w.addGame(s, games[made.games], &made) {
+			made.games, made.ply = made.games+1, 0
 		}
 		block, err = part.layout.Encode(table.Chunk{Sources: made.sources, Columns: table.Vectors(s.rows.Columns)})
 		return err
 	}
 	sequence := func(*positionScratch) (rest *positionTask, err error) {
 		if made.games < len(games) {
-			task := w.task(games[made.games:], ply)
+			task := w.task(games[made.games:], made.ply)
 			rest = &task
 		}
 		return rest, nil
@@ -125,9 +121,9 @@ func (w *positionWriter) task(games []int, ply int) positionTask {
 	return positionTask{Work: work, Sequence: sequence, Commit: commit}
 }
 
-// addGame adds the positions of a game that no earlier split has, from the given ply on.
-// It returns the ply at which to go on, which is 0 if the game is finished.
-func (w *positionWriter) addGame(s *positionScratch, index, from int, made *positionRows) (next int, finished bool) {
+// addGame adds the positions of a game that no earlier split has, from made.ply on.
+// If it stops before the game's end, made.ply is where to go on.
+func (w *positionWriter) addGame(s *positionScratch, index int, made *positionRows) (finished bool) {
 	g, groups := &w.games[index], w.groups[index]
 	var tactics []solver.Tactic
 	if w.puzzle.Tactics != nil {
@@ -136,11 +132,11 @@ func (w *positionWriter) addGame(s *positionScratch, index, from int, made *posi
 	before := len(made.ids)
 	finished = true
 	for p := range w.puzzle.Positions(g.board) {
-		if p.Ply < from {
+		if p.Ply < made.ply {
 			continue
 		}
 		if made.keptBytes >= blockBytes {
-			next, finished = p.Ply, false
+			made.ply, finished = p.Ply, false
 			break
 		}
 		if hasTwoPlayers := groups[0] != groups[1]; hasTwoPlayers && w.splitter.splitOfGroup(w.splitter.groupOf(p.Player)) != w.split {
@@ -160,7 +156,7 @@ func (w *positionWriter) addGame(s *positionScratch, index, from int, made *posi
 		made.keptBytes += copyRow(s.rows.Columns[w.firstKept:], w.kept.Columns, index)
 	}
 	made.sources = append(made.sources, table.Run{Source: g.source, Rows: len(made.ids) - before})
-	return next, finished
+	return finished
 }
 
 func inAny(sets []idSet, id xxh3.Uint128) bool {

@@ -14,19 +14,16 @@ import (
 type bitboard struct {
 	pack       clean.Packer
 	candidates func(b *fives.Board, side int) uint32
-	board      packedBoard
-}
 
-// A packedBoard is a board as bits.
-type packedBoard struct {
-	fives.Board
+	// The board that was packed last, as bits.
+	board        fives.Board
 	side         int // the rows from here on are empty
 	black, white int // the numbers of stones
 }
 
-func (p *packedBoard) resize(side int) {
-	p.side = side
-	clear(p.Rows()[side:])
+func (s *bitboard) resize(side int) {
+	s.side = side
+	clear(s.board.Rows()[side:])
 }
 
 func newBitboard() solver.Solver {
@@ -34,24 +31,23 @@ func newBitboard() solver.Solver {
 }
 
 func (s *bitboard) Solve(b solver.Board, out *solver.Batch) {
-	p := &s.board
-	p.resize(b.Rows)
-	p.black, p.white = 0, 0
+	s.resize(b.Rows)
+	s.black, s.white = 0, 0
 	for row := range b.Rows {
 		word := packRow(b.Cells[row*b.Cols:], b.Cols)
-		p.Rows()[row] = word
-		p.black += bits.OnesCount32(uint32(word))
-		p.white += bits.OnesCount32(uint32(word >> 32))
+		s.board.Rows()[row] = word
+		s.black += bits.OnesCount32(uint32(word))
+		s.white += bits.OnesCount32(uint32(word >> 32))
 	}
-	s.solvePacked(p, out)
+	s.solvePacked(out)
 }
 
-func (s *bitboard) solvePacked(p *packedBoard, out *solver.Batch) {
+func (s *bitboard) solvePacked(out *solver.Batch) {
 	var verdict fives.Verdict
-	if rows := s.candidates(&p.Board, p.side); rows != 0 {
-		verdict = p.FindRuns(rows)
+	if rows := s.candidates(&s.board, s.side); rows != 0 {
+		verdict = s.board.FindRuns(rows)
 	}
-	addRow(out, p.side, &verdict, p.black, p.white)
+	addRow(out, s.side, &verdict, s.black, s.white)
 }
 
 // packRow returns the first n cells as a row of a fives.Board. It may read the cells after them.
@@ -76,36 +72,36 @@ func packRow(cells []byte, n int) uint64 {
 }
 
 func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
-	board, at := &s.board, 0
+	at := 0
 	for at < limit {
-		size := s.packNext(text[at:], board)
+		size := s.packNext(text[at:])
 		if size == 0 {
 			break
 		}
 		// Whatever follows, this is a board. If its block does not add up, the pipeline takes it back.
-		s.solvePacked(board, out)
+		s.solvePacked(out)
 		out.Lines = append(out.Lines, line)
 		at += size
-		line += int64(board.side)
+		line += int64(s.side)
 	}
 	return at, line
 }
 
 // packNext packs the board at the start of text and returns its bytes, or 0. Most boards have
 // the size of those before, so that is tried before a row is measured.
-func (s *bitboard) packNext(text []byte, p *packedBoard) (size int) {
-	if p.side != 0 {
-		size, p.black, p.white = s.pack(text, p.side, p.Rows())
+func (s *bitboard) packNext(text []byte) (size int) {
+	if s.side != 0 {
+		size, s.black, s.white = s.pack(text, s.side, s.board.Rows())
 		if size != 0 {
 			return size
 		}
 	}
 	side := firstRowCells(text)
-	if side == p.side || side < minSide || side > fives.MaxSide {
+	if side == s.side || side < minSide || side > fives.MaxSide {
 		return 0
 	}
-	p.resize(side)
-	size, p.black, p.white = s.pack(text, side, p.Rows())
+	s.resize(side)
+	size, s.black, s.white = s.pack(text, side, s.board.Rows())
 	return size
 }
 
