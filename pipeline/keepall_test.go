@@ -88,8 +88,11 @@ func TestKeepAllLosesNoColumn(t *testing.T) {
 		files []string
 		want  string
 	}{
-		"tables that differ": {[]string{"id,board\n1,XOXOXOXOX\n", "board,note\nXOXOXOXOX,a\n"}, `b:2: the columns "board, note, source`},
-		"a late key":         {[]string{strings.Repeat(row, 5000) + `{"board":"XOXOXOXOX","late":1}`}, `the key "late"`},
+		"tables that differ":  {[]string{"id,board\n1,XOXOXOXOX\n", "board,note\nXOXOXOXOX,a\n"}, `b:2: the columns "board, note, source`},
+		"a late key":          {[]string{strings.Repeat(row, 5000) + `{"board":"XOXOXOXOX","late":1}`}, `the key "late"`},
+		"an index in columns": {[]string{`{"board":{"0":"XOXOXOXOX","2":"XXXOO...."}}`}, "have an index"},
+		"an index in split":   {[]string{`{"columns":["board"],"index":["g7"],"data":[["XOXOXOXOX"]]}`}, "have an index"},
+		"an index as keys":    {[]string{`{"g7":` + row + "}"}, "have an index"},
 	} {
 		t.Chdir(t.TempDir())
 		job := pipeline.Job{Input: pipeline.Input{Puzzles: all.Puzzles()}, Output: "out.csv", KeepAll: true}
@@ -99,6 +102,20 @@ func TestKeepAllLosesNoColumn(t *testing.T) {
 		}
 		if _, err := pipeline.Run(t.Context(), job); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: the error %v; expected %q", name, err, c.want)
+		}
+	}
+}
+
+func TestKeepAllTakesAnIndexThatOnlyCountsRows(t *testing.T) {
+	for _, content := range []string{
+		`{"board":{"0":"XOXOXOXOX","1":"XXXOO...."}}`,
+		`{"columns":["board"],"index":[0,1],"data":[["XOXOXOXOX"],["XXXOO...."]]}`,
+		`{"0":{"board":"XOXOXOXOX"},"1":{"board":"XXXOO...."}}`,
+	} {
+		var out strings.Builder
+		job := pipeline.Job{Input: pipeline.Input{Puzzles: all.Puzzles(), Stdin: strings.NewReader(content)}, Stdout: &out, Format: "csv", KeepAll: true}
+		if _, err := pipeline.Run(t.Context(), job); err != nil || !strings.Contains(out.String(), "\nXXXOO....,stdin,2,") {
+			t.Errorf("%s: %q, %v", content, out.String(), err)
 		}
 	}
 }

@@ -59,6 +59,8 @@ type Dialect struct {
 	SoleKey string
 	// Keyed tells that the records of a JSONList are the members of an object, whose keys are passed over.
 	Keyed bool
+	// Indexed tells that the rows may have labels outside their columns, as pandas' index, other than 0, 1, 2 and so on.
+	Indexed bool
 	// Rows tells that a JSON record which is a list has a column for each item. Otherwise it is one value.
 	Rows bool
 

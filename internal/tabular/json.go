@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/boardmill/boardmill/internal/lines"
@@ -154,14 +155,16 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 			d.Names = append(d.Names, string(name.Text))
 		}
 		d.Width = len(d.Names)
+		index := find("index", '[')
+		d.Indexed = index >= 0 && !countsRows(head, members[index].start)
 		return []Dialect{d}
 	case slices.ContainsFunc(members, func(m member) bool { return head[m.start] != '{' }):
 		return wrapperDialects(head, members, whole, expect, one)
 	}
 	// An object of objects has rows or columns. Only numbers on one side alone, or an expected name, tell which.
 	keys := firstMembers(head, first.start)
-	rows := Dialect{Syntax: JSONList, Start: int64(skipSpace(head, at+1)), Opening: "{", Keyed: true}
-	columns := Dialect{Syntax: JSONColumns, Start: int64(at), Width: len(members), Partial: !whole}
+	rows := Dialect{Syntax: JSONList, Start: int64(skipSpace(head, at+1)), Opening: "{", Keyed: true, Indexed: !countsRows(head, at)}
+	columns := Dialect{Syntax: JSONColumns, Start: int64(at), Width: len(members), Partial: !whole, Indexed: !countsRows(head, first.start)}
 	for _, m := range members {
 		columns.Names = append(columns.Names, m.name)
 	}
@@ -178,6 +181,26 @@ func frameDialects(head []byte, at int, whole bool, expect Expect, one Dialect) 
 		return []Dialect{rows, columns}
 	}
 	return []Dialect{one, rows, columns}
+}
+
+// countsRows reports whether the keys of the object at head[at], or the items of the list there, are 0, 1, 2 and so on, up to an end within the head.
+func countsRows(head []byte, at int) bool {
+	row := 0
+	return scanItems(head, at, func(key []byte, at int) int {
+		end := scanValue(head, at, 1)
+		if end < 0 {
+			return end
+		}
+		label := head[at:end]
+		if key != nil {
+			label = keyName(key)
+		}
+		if string(label) != strconv.Itoa(row) {
+			return invalid
+		}
+		row++
+		return end
+	}) > 0
 }
 
 // wrapperDialects returns the dialects of an object that is either one record or wraps the records in a list.
@@ -472,7 +495,7 @@ func (d *Decoder) nextItem(text []byte, at int, final bool) (next int, sure bool
 
 // Table returns the table of a whole text in the syntax JSONColumns, whose rows lie all over it. Its columns must have the same keys.
 func (d *Dialect) Table(text []byte) (*Table, error) {
-	t := &Table{Format: d.String()}
+	t := &Table{Format: d.String(), Indexed: d.Indexed}
 	var starts [][]int32 // of each value, by column and row
 	var keys maphash.Hash
 	var firstKeys uint64

@@ -109,6 +109,8 @@ type Table struct {
 	Columns []Column
 	// Untyped tells that the format has nothing but strings, as CSV does.
 	Untyped bool
+	// Indexed is as in a Dialect.
+	Indexed bool
 	// Labels is the file's metadata. Only Parquet has any.
 	Labels map[string]string
 	// Writer is the program that a Parquet file names as its own.

@@ -34,6 +34,8 @@ type Original struct {
 	Text   []solver.Vector
 	// UnknownKey, if not empty, is a key of a record in JSON that Text has no column for.
 	UnknownKey string
+	// Indexed tells that the table may have labels of rows, which Text has no column for.
+	Indexed bool
 	// EmptySource, if not empty, is the source, which is a table without rows.
 	EmptySource string
 }
@@ -66,6 +68,7 @@ func (o *Original) start(t *detect.Table, form Form) {
 		}
 		return
 	}
+	o.Indexed = t.Dialect != nil && t.Dialect.Indexed || t.Binary != nil && t.Binary.Indexed
 	for _, name := range t.Names {
 		o.Text = append(o.Text, TextColumn(string(tabular.UTF8([]byte(name)))))
 	}

@@ -80,6 +80,9 @@ func (t *Tables) encodeAll(rows *engine.Rows) (*Boards, error) {
 			"%s: the key %s, which its first records lack; expected it among the columns to keep, so that it is not lost",
 			b.Source, original.UnknownKey))
 	}
+	if original.Indexed {
+		return nil, fmt.Errorf(`%s: JSON whose rows have an index, which would be lost; expected it as a column, as from pandas' reset_index().to_json(orient="records")`, b.Source)
+	}
 	original.Truncate(len(records)) // a strict run ends at a reject
 	columns := table.Vectors(original.Text)
 	b.Layout = &table.Layout{Format: t.Format, Carried: original.Schema}
