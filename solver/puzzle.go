@@ -103,8 +103,8 @@ type CleanSolver interface {
 	Solver
 	// SolveClean solves the boards at the start of text, up to the first that begins at or
 	// after limit, that text does not hold whole, or that is in any way unusual. It adds each
-	// board's line to out.Lines, where text begins at line. It returns the bytes that it took
-	// and the line that follows them.
+	// board's line to out.Lines, where text begins at line. It may pass over blank lines between
+	// boards. It returns the bytes up to the last board's end, and the line that follows them.
 	SolveClean(text []byte, limit int, line int64, out *Batch) (size int, nextLine int64)
 }
 

@@ -36,6 +36,9 @@ func checkClean(t testing.TB, p *solver.Puzzle, text []byte) (most int) {
 				continue
 			}
 			for row := range rows.Len() {
+				for row > 0 && items[i+row].Kind == solver.Filler {
+					i++
+				}
 				item := items[i+row]
 				if item.Kind != solver.Whole || item.Line != rows.Lines[row] || item.Open != dialects[0].Open {
 					t.Fatalf("%s took a board at line %d, where the reader has %+v, in\n%q", v.Name, rows.Lines[row], item, text)
@@ -81,6 +84,7 @@ func TestFastPathsEqualTheReader(t *testing.T) {
 					boards = append(boards, puzzletest.Generate(&p.Kinds[0], rapid.Uint64().Draw(r, "seed"), size, 1)...)
 				}
 				text := puzzletest.Text(p, boards)
+				text = bytes.Join(slices.Repeat([][]byte{text}, rapid.IntRange(1, 2).Draw(r, "copies")), []byte("\n \n"))
 				for range rapid.IntRange(0, 3).Draw(r, "changes") {
 					at := rapid.IntRange(0, len(text)-1).Draw(r, "at")
 					c := rapid.OneOf(rapid.Byte(), rapid.SampledFrom([]byte("\n\r 0123H.XW"))).Draw(r, "byte")

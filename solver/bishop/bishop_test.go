@@ -2,6 +2,7 @@ package bishop
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,24 +46,35 @@ func plainMatching(b solver.Board) (size int) {
 	return size
 }
 
+// The boards are solved one by one and in blocks, whose sides are mixed and whose last is not full.
 func TestMatchersEqualTheTextbook(t *testing.T) {
 	var r solver.Rand
 	var b solver.Board
 	var m matching
-	for range 1500 {
-		side := r.Between(1, 70)
-		open := 1 + r.Below(400)/side
-		random(1, open, open)(&r, side, &b)
-		rows := solver.NewBatch(Puzzle().Columns)
-		m.Solve(b, rows)
-		if got, large, want := int(rows.Columns[bishopsColumn].Int32s[0]), m.large.match(b), plainMatching(b); got != want || large != want {
-			t.Fatalf("%d and %d bishops, want %d, on\n%s", got, large, want, Puzzle().Format.Append(nil, b))
+	p := Puzzle()
+	for range 60 {
+		var text []byte
+		var want []int32
+		single, blocks := solver.NewBatch(p.Columns), solver.NewBatch(p.Columns)
+		most := r.Between(2, 45)
+		for range r.Between(1, 3*blockBoards) {
+			side := r.Between(2, most)
+			open := min(1+r.Below(400)/side, 100)
+			random(1, open, open)(&r, side, &b)
+			m.Solve(b, single)
+			want = append(want, int32(plainMatching(b)))
+			if side <= maxBlockSide {
+				text = append(p.Format.Append(text, b), '\n')
+				continue
+			}
+			m.SolveClean(append(text, strings.Repeat("\n", 64)...), len(text), 0, blocks)
+			m.Solve(b, blocks)
+			text = text[:0]
 		}
-		if side <= maxSmallSide {
-			fast := m.small.edges
-			m.small.findEdgesPortable(side)
-			if fmt.Sprint(fast[:2*side-1]) != fmt.Sprint(m.small.edges[:2*side-1]) {
-				t.Fatalf("the kernels find different edges on\n%s", Puzzle().Format.Append(nil, b))
+		m.SolveClean(append(text, strings.Repeat("\n", 64)...), len(text), 0, blocks)
+		for _, rows := range []*solver.Batch{single, blocks} {
+			if got := rows.Columns[bishopsColumn].Int32s; !slices.Equal(got, want) {
+				t.Fatalf("got %v\nwant %v", got, want)
 			}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 // matching pairs diagonals with the anti-diagonals that they meet in an open square.
 // It starts greedily with the shortest diagonals, which leaves few paths to augment.
 type matching struct {
-	small smallMatcher
-	large largeMatcher
+	block  block
+	single matcher
 }
 
 // nthShortest returns the diagonal at index n in order of length. The shortest lie in the two corners.
@@ -21,38 +21,44 @@ func nthShortest(n, diagonals int) int {
 }
 
 func (m *matching) Solve(b solver.Board, out *solver.Batch) {
-	if b.Rows > maxSmallSide {
-		addRow(out, b.Rows, openSquares(b), m.large.match(b))
-		return
-	}
-	for row := range b.Rows {
-		var open uint64
-		for col, cell := range b.Cells[row*b.Cols:][:b.Cols] {
-			open |= uint64(cell&1) << (col & 63) // of the two digits, only 1 is odd
-		}
-		m.small.rows[row] = open
-	}
-	addRow(out, b.Rows, openSquares(b), m.small.match(b.Rows))
+	addRow(out, b.Rows, openSquares(b), m.single.match(b))
 }
 
-func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
-	at := 0
+// SolveClean also passes over blank lines between boards, since a block costs nearly as much for one board as for all.
+func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (taken int, nextLine int64) {
+	nextLine = line
 	board := clean.Side(text, 0)
-	for at < limit && board.Rows > 0 && board.Rows <= maxSmallSide {
-		size, open, twos := clean.Pack(text[board.Next:], board.Rows, &m.small.rows)
+	for at := 0; at < limit && board.Rows > 0 && board.Rows <= maxBlockSide; {
+		rows := &m.block.rows[m.block.boards]
+		size, open, twos := clean.Pack(text[board.Next:], board.Rows, rows)
 		end := board.Next + size
 		next := clean.Side(text, end)
-		if size == 0 || twos != 0 || !clean.Ends(text, end, next) {
+		// On boards of one square, rows and size lines look alike, so only the reader can tell where they end.
+		if size == 0 || twos != 0 || !clean.Ends(text, end, next) || board.Rows == 1 && next.Rows == 1 {
+			clear(rows[:])
 			break
 		}
-		if board.Rows == 1 && next.Rows == 1 { // rows and size lines look alike, so only the reader can tell where the block ends
-			break
-		}
-		addRow(out, board.Rows, open, m.small.match(board.Rows))
+		addRow(out, board.Rows, open, 0)
 		out.Lines = append(out.Lines, line)
-		at = end
+		m.block.side = max(m.block.side, board.Rows)
+		if m.block.boards++; m.block.boards == blockBoards {
+			m.finishBlock(out)
+		}
 		line += int64(board.Rows) + 1
-		board = next
+		taken, nextLine = end, line
+		for at, board = end, next; board.Rows == 0 && clean.LineEnd(text, at) != 0; line++ {
+			at = clean.LineEnd(text, at)
+			board = clean.Side(text, at)
+		}
 	}
-	return at, line
+	if m.block.boards > 0 {
+		m.finishBlock(out)
+	}
+	return taken, nextLine
+}
+
+// finishBlock sets the bishops of the block's boards, which are the last rows of out.
+func (m *matching) finishBlock(out *solver.Batch) {
+	bishops := out.Columns[bishopsColumn].Int32s
+	m.block.match(bishops[len(bishops)-m.block.boards:])
 }

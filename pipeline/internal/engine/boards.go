@@ -67,7 +67,7 @@ func (k *boardKeeper) SolveClean(text []byte, limit int, line int64, out *solver
 	return size, endLine
 }
 
-// keep keeps the board that takes so many lines at the start of text, and returns its size in bytes.
+// keep keeps the board that takes so many lines at the start of text, with any blank ones after it, and returns their bytes.
 // It returns 0 if the board is not as the judge writes it, but for what ends its lines.
 func (k *boardKeeper) keep(text []byte, height int) int {
 	at := 0
@@ -81,7 +81,7 @@ func (k *boardKeeper) keep(text []byte, height int) int {
 	start := len(k.rows.cells)
 	cells := k.rows.cells[start:cap(k.rows.cells)]
 	count := 0
-	width := 0
+	rows, width := 0, 0
 	var foreign byte
 	for i := range height {
 		length := bytes.IndexByte(text[at:], '\n')
@@ -93,9 +93,13 @@ func (k *boardKeeper) keep(text []byte, height int) int {
 		for len(row) > 0 && row[len(row)-1] <= ' ' {
 			row = row[:len(row)-1]
 		}
-		if i > 0 && len(row) != width {
+		if len(row) == 0 {
+			continue
+		}
+		if i != rows || i > 0 && len(row) != width {
 			return 0
 		}
+		rows++
 		width = len(row)
 		if k.format.Spaced {
 			n, wrong := k.copySpaced(cells[count:], row)
@@ -112,7 +116,7 @@ func (k *boardKeeper) keep(text []byte, height int) int {
 		return 0
 	}
 	k.rows.cells = k.rows.cells[:start+count]
-	k.rows.Boards = append(k.rows.Boards, solver.Board{Rows: height, Cols: count / height, Cells: cells[:count:count]})
+	k.rows.Boards = append(k.rows.Boards, solver.Board{Rows: rows, Cols: count / rows, Cells: cells[:count:count]})
 	return at
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// A largeMatcher matches a board of any size, with sets of anti-diagonals as rows of words.
-type largeMatcher struct {
+// A matcher matches one board of any size, with sets of anti-diagonals as rows of words.
+type matcher struct {
 	words     int      // in one set
 	edges     []uint64 // for each diagonal, the set that it meets in an open square
 	free      []uint64 // the set that no diagonal holds
@@ -18,7 +18,7 @@ type largeMatcher struct {
 }
 
 // match returns the size of a maximum matching.
-func (m *largeMatcher) match(b solver.Board) int {
+func (m *matcher) match(b solver.Board) int {
 	diagonals := 2*b.Rows - 1
 	m.words = (diagonals + 63) / 64
 	m.edges = filled(m.edges, diagonals*m.words, 0)
@@ -43,7 +43,7 @@ func (m *largeMatcher) match(b solver.Board) int {
 }
 
 // findEdges works in bands of rows, so that the diagonals' cells stay in the cache.
-func (m *largeMatcher) findEdges(b solver.Board) {
+func (m *matcher) findEdges(b solver.Board) {
 	// Each row down a diagonal is two anti-diagonals further, so 32 rows fill one word.
 	const band = 32
 	side := b.Rows
@@ -65,12 +65,12 @@ func (m *largeMatcher) findEdges(b solver.Board) {
 	}
 }
 
-func (m *largeMatcher) edgesOf(diagonal int32) []uint64 {
+func (m *matcher) edgesOf(diagonal int32) []uint64 {
 	return m.edges[int(diagonal)*m.words:][:m.words]
 }
 
 // takeFree gives a diagonal a free anti-diagonal, and reports whether it meets one.
-func (m *largeMatcher) takeFree(diagonal int32) bool {
+func (m *matcher) takeFree(diagonal int32) bool {
 	for w, edges := range m.edgesOf(diagonal) {
 		if choices := edges & m.free[w]; choices != 0 {
 			m.free[w] &^= choices & -choices
@@ -82,7 +82,7 @@ func (m *largeMatcher) takeFree(diagonal int32) bool {
 }
 
 // augment gives a diagonal a free anti-diagonal, or else one whose owner can move to another.
-func (m *largeMatcher) augment(diagonal int32) bool {
+func (m *matcher) augment(diagonal int32) bool {
 	if m.takeFree(diagonal) {
 		return true
 	}
