@@ -46,8 +46,9 @@ type SourceRun struct {
 func rowsOf(solved *engine.Rows) *Rows {
 	rows := &Rows{
 		Puzzle: solved.Puzzle, Variant: solved.Variant, Batch: solved.Batch,
-		Records: solved.Records, Boards: solved.Boards, Kept: solved.Kept, Skipped: solved.Skipped,
+		Boards: solved.Boards, Kept: solved.Kept, Skipped: solved.Skipped,
 	}
+	rows.Records, _ = solved.Numbers()
 	for _, run := range solved.Sources {
 		rows.Sources = append(rows.Sources, SourceRun(run))
 	}

@@ -28,6 +28,8 @@ type Column struct {
 	Type     Type
 	Nullable bool
 	Values   []string // of an Enum, by code
+	// Small promises that an Int32's values are from 0 to 127, which Parquet then stores in less time and space.
+	Small bool
 }
 
 // The values that stand for null in a nullable column.

@@ -3,6 +3,8 @@ package main
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +12,21 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/program"
 )
 
-func main() { os.Exit(program.Main(rootCommand())) }
+func main() {
+	if len(os.Args) > 1 && os.Args[1] == "solve" {
+		delayFirstCollection() // before the commands are built, which would start it
+	}
+	os.Exit(program.Main(rootCommand()))
+}
+
+// delayFirstCollection lets the heap grow to 32 MB, and not 4, before garbage is first collected. A run's buffers
+// fill that at once and are then reused, so the collections on the way would find little.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(800)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

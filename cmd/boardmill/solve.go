@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"runtime/pprof"
 
 	pprofile "github.com/google/pprof/profile"
@@ -52,7 +49,6 @@ does only what is missing. No input is ever replaced, and without --force only a
 		reporter := cli.NewReporter(cmd, &job.Input, flags.Quiet, !store.IsStream(job.Output))
 		defer reporter.Close()
 		reporter.Partial = job.Shard.Count > 0
-		delayFirstCollection()
 		var summary pipeline.Summary
 		err := profiled(cmd.Context(), *profile, func() (err error) {
 			summary, err = pipeline.Run(cmd.Context(), job)
@@ -109,13 +105,4 @@ func profiled(ctx context.Context, path string, work func() error) error {
 		defer pprof.StopCPUProfile()
 		return work()
 	})
-}
-
-// delayFirstCollection lets the heap grow to 32 MB, and not 4, before garbage is first collected. A run's buffers
-// fill that at once and are then reused, so the collections on the way would find little.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(800)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
 }

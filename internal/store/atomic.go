@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -8,14 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
 	tempPrefix = ".boardmill-"
 	tempSuffix = ".tmp"
-	// flushEvery is how many bytes are written before the system is told to start storing them,
-	// so that Commit has little left to wait for.
-	flushEvery = 1 << 20
+	// syncEvery is how many bytes are written before they are synced in the background, so that Commit has little left to wait for.
+	syncEvery = 1 << 20
 )
 
 // An atomicFile is being written. Where the system allows it, it has no name until Commit, so that
@@ -26,8 +28,8 @@ type atomicFile struct {
 	tempName string
 	unnamed  bool
 	path     string
-	written  int64
-	flushed  int64
+	unsynced int
+	syncing  errgroup.Group // has at most one goroutine
 }
 
 // CreateLocal starts a file that Commit will put at path, and makes the folders on the way.
@@ -42,6 +44,7 @@ func CreateLocal(path string) (Writer, error) {
 // createIn starts a file in tempDir, which must be on path's file system.
 func createIn(tempDir, path string) (Writer, error) {
 	f := &atomicFile{tempName: newTempName(tempDir), path: path}
+	f.syncing.SetLimit(1)
 	var err error
 	f.temp, err = openUnnamed(tempDir, modeFor(path))
 	f.unnamed = err == nil
@@ -87,10 +90,8 @@ func IsTemp(name string) bool {
 // Write appends to the file.
 func (f *atomicFile) Write(p []byte) (int, error) {
 	n, err := f.temp.Write(p)
-	f.written += int64(n)
-	if f.written-f.flushed >= flushEvery {
-		startFlush(f.temp, f.flushed, f.written-f.flushed)
-		f.flushed = f.written
+	if f.unsynced += n; f.unsynced >= syncEvery && f.syncing.TryGo(f.temp.Sync) {
+		f.unsynced = 0
 	}
 	return n, writeError(f.path, err)
 }
@@ -102,7 +103,8 @@ func (f *atomicFile) Commit() (tag string, err error) {
 }
 
 func (f *atomicFile) putInPlace() error {
-	if err := f.temp.Sync(); err != nil {
+	// The system reports a failed write to one sync only, which may be an earlier one.
+	if err := cmp.Or(f.temp.Sync(), f.syncing.Wait()); err != nil {
 		return err
 	}
 	if f.unnamed {
@@ -126,6 +128,7 @@ func (f *atomicFile) putInPlace() error {
 
 // Abort discards the file. After Commit it does nothing, so it can be deferred.
 func (f *atomicFile) Abort() {
+	_ = f.syncing.Wait() // Windows cannot remove a file that is in use
 	_ = f.temp.Close()
 	_ = os.Remove(f.tempName)
 }

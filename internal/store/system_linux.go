@@ -8,11 +8,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startFlush is only a hint: Commit's sync reports any failure.
-func startFlush(f *os.File, offset, length int64) {
-	_ = unix.SyncFileRange(int(f.Fd()), offset, length, unix.SYNC_FILE_RANGE_WRITE)
-}
-
 // openUnnamed makes a file that no folder lists, on the file system of dir. Its Name leads to it while it is open.
 func openUnnamed(dir string, mode fs.FileMode) (*os.File, error) {
 	// Without /proc or hard links, link would fail only after all the work, so an empty file tries it first.

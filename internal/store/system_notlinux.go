@@ -8,8 +8,6 @@ import (
 	"os"
 )
 
-func startFlush(*os.File, int64, int64) {}
-
 func openUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func link(*os.File, string) error { return errors.ErrUnsupported }

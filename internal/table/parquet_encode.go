@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/format"
@@ -18,6 +17,7 @@ import (
 // Parquet is written page by page with parquet-go's encodings, because its row writer costs
 // more than solving does. Each chunk becomes one page of each column (strings may take several).
 // An enumeration's dictionary is always its whole list of values, so its codes are the page's indexes.
+// Likewise, Small integers are their own indexes.
 
 // columnPages says which pages of a Block's data are one column's, and what they hold.
 type columnPages struct {
@@ -41,19 +41,15 @@ func (s *stats) merge(other stats) {
 	s.high = max(s.high, other.high)
 }
 
-// deltaSpread is the most by which integers may differ if they are to be delta-encoded.
-// Their deltas then take at most 24 bits. fastparquet reads wider ones as wrong numbers.
-const deltaSpread = 1<<23 - 1
-
-// encodingsOf returns all that the pages of a type may use.
-func encodingsOf(t solver.Type) []format.Encoding {
-	return slices.Compact([]format.Encoding{format.RLE, encodingOf(t, stats{}), encodingOf(t, stats{high: math.MaxInt64})})
+// encodingsOf returns all that the pages of a column may use.
+func encodingsOf(c solver.Column) []format.Encoding {
+	return slices.Compact([]format.Encoding{format.RLE, encodingOf(c, stats{}), encodingOf(c, stats{high: math.MaxInt64})})
 }
 
 // encodingOf returns the encoding of a page whose values have those statistics.
-func encodingOf(t solver.Type, s stats) format.Encoding {
-	switch {
-	case t == solver.Enum:
+func encodingOf(c solver.Column, s stats) format.Encoding {
+	switch t := c.Type; {
+	case t == solver.Enum || isSmall(c):
 		return format.RLEDictionary
 	case (t == solver.Int32 || t == solver.Int64) && s.low <= s.high && uint64(s.high-s.low) <= deltaSpread:
 		return format.DeltaBinaryPacked
@@ -62,9 +58,17 @@ func encodingOf(t solver.Type, s stats) format.Encoding {
 	}
 }
 
+func isSmall(c solver.Column) bool { return c.Small && c.Type == solver.Int32 }
+
 func (b *Block) encodeParquet(l *Layout, chunk Chunk) error {
 	p := pageEncoders.Get().(*pageEncoder)
 	b.encodeCarried(p, l.carriedLeaves(), chunk.Carried)
+	for _, steps := range chunk.Steps {
+		to := pages{data: b.data}
+		s := p.encodeSteps(steps, b.rows)
+		p.addData(&to, b.rows, 0, false, format.DeltaBinaryPacked)
+		b.addColumn(to, s)
+	}
 	for _, v := range chunk.Columns {
 		to := pages{data: b.data}
 		s := noStats()
@@ -74,7 +78,7 @@ func (b *Block) encodeParquet(l *Layout, chunk Chunk) error {
 			s.nulls = p.addStrings(&to, v)
 		} else if b.rows > 0 {
 			s = p.encodeValues(v)
-			p.addData(&to, b.rows, s.nulls, v.Nullable, encodingOf(v.Type, s))
+			p.addData(&to, b.rows, s.nulls, v.Nullable, encodingOf(v.Column, s))
 		}
 		b.addColumn(to, s)
 	}
@@ -93,11 +97,15 @@ func (p *pageEncoder) encodeValues(v *solver.Vector) stats {
 	switch v.Type {
 	case solver.Int32:
 		values := present(p, &p.int32s, v.Int32s, v.Nullable, solver.NullInt32)
-		s = encodeIntegers(p, v.Type, values, encoding.Encoding.EncodeInt32)
+		if v.Small {
+			s = p.encodeSmall(v.Name, values)
+		} else {
+			s = encodeIntegers(p, v.Column, values, encoding.Encoding.EncodeInt32)
+		}
 		s.nulls = v.Len() - len(values)
 	case solver.Int64:
 		values := present(p, &p.int64s, v.Int64s, v.Nullable, solver.NullInt64)
-		s = encodeIntegers(p, v.Type, values, encoding.Encoding.EncodeInt64)
+		s = encodeIntegers(p, v.Column, values, encoding.Encoding.EncodeInt64)
 		s.nulls = v.Len() - len(values)
 	case solver.Bool:
 		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)
@@ -106,58 +114,18 @@ func (p *pageEncoder) encodeValues(v *solver.Vector) stats {
 		s.nulls = v.Len() - len(codes)
 	default:
 		codes := present(p, &p.codes, v.Codes, v.Nullable, solver.NullCode)
-		width := indexBits(len(v.Values))
-		p.body = p.checked((&rle.Encoding{BitWidth: width}).EncodeLevels(p.body, codes))
-		p.values = append(append(p.values[:0], byte(width)), p.body...)
+		p.encodeIndexes(codes, len(v.Values))
 		s = codeBounds(codes, v.Values)
 		s.nulls = v.Len() - len(codes)
 	}
 	return s
 }
 
-// encodeIntegers encodes values into p.values, and returns their bounds.
-func encodeIntegers[T int32 | int64](p *pageEncoder, t solver.Type, values []T, encode func(encoding.Encoding, []byte, []T) ([]byte, error)) stats {
-	if step, ok := evenStep(values); ok {
-		p.values = appendEvenDeltas(p.values[:0], int64(values[0]), int64(step), len(values))
-		return stats{low: int64(values[0]), high: int64(values[len(values)-1])}
-	}
-	s := bounds(values)
-	p.values = p.checked(encode(parquet.LookupEncoding(encodingOf(t, s)), p.values, values))
-	return s
-}
-
-// evenStep reports whether values rise by one step throughout, and by at most deltaSpread in all.
-// Most pages of record, line and size do, and then need neither a search for bounds nor packing.
-func evenStep[T int32 | int64](values []T) (step T, ok bool) {
-	if len(values) < 2 {
-		return 0, false
-	}
-	want, last := values[0], values[len(values)-1]
-	step = values[1] - want
-	if last < want || uint64(last-want) > deltaSpread || uint64(step) > deltaSpread || int64(last-want) != int64(step)*int64(len(values)-1) {
-		return 0, false
-	}
-	var differs T
-	for ; len(values) >= 4 && differs == 0; values = values[4:] {
-		differs = (values[0] ^ want) | (values[1] ^ (want + step)) | (values[2] ^ (want + 2*step)) | (values[3] ^ (want + 3*step))
-		want += 4 * step
-	}
-	for i, value := range values[:len(values)%4] {
-		differs |= value ^ (want + T(i)*step)
-	}
-	return step, differs == 0
-}
-
-// appendEvenDeltas appends so many values with one step in the delta encoding. After its header,
-// each block has the step as its least delta, and miniblocks of no bits.
-func appendEvenDeltas(dst []byte, first, step int64, count int) []byte {
-	const blockValues, miniblocks = 128, 4
-	dst = append(binary.AppendUvarint(dst, blockValues), miniblocks)
-	dst = binary.AppendVarint(binary.AppendUvarint(dst, uint64(count)), first)
-	for deltas := count - 1; deltas > 0; deltas -= blockValues {
-		dst = append(binary.AppendVarint(dst, step), make([]byte, miniblocks)...)
-	}
-	return dst
+// encodeIndexes encodes indexes that are below a limit into p.values.
+func (p *pageEncoder) encodeIndexes(indexes []uint8, limit int) {
+	width := indexBits(limit)
+	p.body = p.checked((&rle.Encoding{BitWidth: width}).EncodeLevels(p.body, indexes))
+	p.values = append(append(p.values[:0], byte(width)), p.body...)
 }
 
 // indexBits returns how many bits an index into a dictionary of that many values takes.
@@ -184,22 +152,6 @@ func present[T uint8 | int32 | int64](p *pageEncoder, scratch *[]T, values []T, 
 		n += int(level)
 	}
 	return kept[:n]
-}
-
-// bounds takes four values at a time, so that their comparisons can overlap.
-func bounds[T int32 | int64](values []T) stats {
-	if len(values) == 0 {
-		return noStats()
-	}
-	low, high := values[0], values[0]
-	for ; len(values) >= 4; values = values[4:] {
-		low = min(low, min(min(values[0], values[1]), min(values[2], values[3])))
-		high = max(high, max(max(values[0], values[1]), max(values[2], values[3])))
-	}
-	for _, value := range values {
-		low, high = min(low, value), max(high, value)
-	}
-	return stats{low: int64(low), high: int64(high)}
 }
 
 // codeBounds returns the ranks, in sorted order, of the least and the greatest value that the codes stand for.

@@ -172,7 +172,7 @@ func (w *parquetWriter) encodeSources(p *pageEncoder) (solver.Column, groupColum
 func (w *parquetWriter) writeColumn(p *pageEncoder, group *format.RowGroup, column solver.Column, values groupColumn) {
 	meta := format.ColumnMetaData{
 		Type:         physicalType(column.Type),
-		Encoding:     encodingsOf(column.Type),
+		Encoding:     encodingsOf(column),
 		PathInSchema: []string{column.Name},
 		Codec:        format.Snappy,
 		NumValues:    group.NumRows,
@@ -186,6 +186,8 @@ func (w *parquetWriter) writeColumn(p *pageEncoder, group *format.RowGroup, colu
 		}
 	} else if column.Type == solver.Enum {
 		p.addDictionary(&dictionary, column.Values)
+	} else if isSmall(column) {
+		p.addInt8Dictionary(&dictionary)
 	}
 	w.writePages(group, meta, dictionary, values.pages)
 }

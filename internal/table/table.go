@@ -56,6 +56,8 @@ type Run struct {
 // A Chunk is consecutive rows: one Vector, all of one length, for each of a Layout's Columns.
 type Chunk struct {
 	Sources []Run
+	// Steps may stand for the first Vectors, but not for all. It is only for Parquet.
+	Steps   []Steps
 	Columns []*solver.Vector
 	// Carried has a Leaf for each one of the Layout's Carried schema.
 	Carried []tabular.Leaf

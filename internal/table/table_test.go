@@ -30,7 +30,8 @@ var everyType = func() (columns []solver.Column) {
 			columns = append(columns, column)
 		}
 	}
-	return columns
+	return append(columns, solver.Column{Name: "small", Type: solver.Int32, Small: true},
+		solver.Column{Name: "small_or_null", Type: solver.Int32, Small: true, Nullable: true})
 }()
 
 const null = "<null>"
@@ -52,6 +53,8 @@ func randomChunk(r *solver.Rand, rows int) Chunk {
 				v.AddBool(n%2 == 1)
 			case v.Type == solver.Enum:
 				v.AddCode(uint8(n % 5))
+			case v.Small:
+				v.AddInt32(int32(127-n%128) >> (rows % 8))
 			case v.Type == solver.Int32:
 				v.AddInt32(int32(n * (1 - n%2*2)))
 			case v.Type == solver.Int64:

@@ -60,59 +60,63 @@ func (t table) indexOf(b *[cells]byte) uint32 {
 		729*uint32(t.pairs[eight>>48]) + 6561*uint32(t.pairs['.'<<8|uint16(b[8])])
 }
 
-// blockBoards is how many verdicts SolveClean gathers on its stack, so that the columns grow once for all of them.
-const blockBoards = 256
+// blockBoards is how many boards SolveClean makes room for at a time.
+const blockBoards = 2048
+
+// columns is room for the rows of a block. The assembly uses its fields by name.
+type columns struct {
+	valid, reasons *[blockBoards]uint8
+	x, o           *[blockBoards]int32
+}
 
 func (t table) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
-	var block [blockBoards]verdict
-	at := 0
-	limit = min(limit, len(text)-cells)
-	for {
-		n := 0
-		for ; n < len(block) && at < limit; n++ {
-			row := (*[cells + 1]byte)(text[at : at+cells+1])
-			index := t.indexOf((*[cells]byte)(row[:]))
-			next := at + len(row)
-			if row[cells] != '\n' {
-				next = clean.LineEnd(text, at+cells)
-			}
-			if index >= positions || next == 0 {
-				break
-			}
-			block[n] = t.verdicts[index]
-			at = next
+	c := (*[columnCount]solver.Vector)(out.Columns)
+	for at := 0; ; {
+		most := max(min(limit, len(text))-at, 0) / (cells + 1)
+		to := columns{room(&c[validColumn].Codes, most), room(&c[reasonColumn].Codes, most), room(&c[xColumn].Int32s, most), room(&c[oColumn].Int32s, most)}
+		boards, size := t.solveEights(text[at:], limit-at, to)
+		if boards == 0 {
+			boards, size = t.solveLines(text[at:], limit-at, to)
 		}
-		if n > 0 {
-			addRows(out, block[:n], line)
-		}
-		line += int64(n)
-		if n < len(block) {
+		if boards == 0 {
 			return at, line
 		}
+		c[validColumn].Codes = c[validColumn].Codes[:len(c[validColumn].Codes)+boards]
+		c[reasonColumn].Codes = c[reasonColumn].Codes[:len(c[reasonColumn].Codes)+boards]
+		c[xColumn].Int32s = c[xColumn].Int32s[:len(c[xColumn].Int32s)+boards]
+		c[oColumn].Int32s = c[oColumn].Int32s[:len(c[oColumn].Int32s)+boards]
+		lines := room(&out.Lines, most)
+		for i := 0; i < boards && i < blockBoards-3; i += 4 {
+			first := line + int64(i)
+			*(*[4]int64)(lines[i:]) = [4]int64{first, first + 1, first + 2, first + 3}
+		}
+		out.Lines = out.Lines[:len(out.Lines)+boards]
+		at += size
+		line += int64(boards)
 	}
 }
 
-// addRows is addRow for boards on consecutive lines.
-func addRows(out *solver.Batch, block []verdict, line int64) {
-	c := (*[columnCount]solver.Vector)(out.Columns)
-	n := len(block)
-	valid := extend(&c[validColumn].Codes, n)
-	reasons := extend(&c[reasonColumn].Codes, n)
-	xMarks := extend(&c[xColumn].Int32s, n)
-	oMarks := extend(&c[oColumn].Int32s, n)
-	lines := extend(&out.Lines, n)
-	for i, v := range block {
-		valid[i] = v.valid
-		reasons[i] = uint8(v.reason)
-		xMarks[i] = int32(v.x)
-		oMarks[i] = int32(v.o)
-		lines[i] = line + int64(i)
+// solveLines solves the boards that start before limit, as far as there is room. It returns their number and their bytes.
+func (t table) solveLines(text []byte, limit int, to columns) (boards, size int) {
+	for limit = min(limit, len(text)-cells); boards < blockBoards && size < limit; boards++ {
+		row := (*[cells + 1]byte)(text[size:])
+		index := t.indexOf((*[cells]byte)(row[:]))
+		next := size + len(row)
+		if row[cells] != '\n' {
+			next = clean.LineEnd(text, size+cells)
+		}
+		if index >= positions || next == 0 {
+			break
+		}
+		v := &t.verdicts[index]
+		to.valid[boards], to.reasons[boards], to.x[boards], to.o[boards] = v.valid, uint8(v.reason), int32(v.x), int32(v.o)
+		size = next
 	}
+	return boards, size
 }
 
-// extend lengthens a slice by n values and returns them.
-func extend[T uint8 | int32 | int64](s *[]T, n int) []T {
-	had := len(*s)
-	*s = slices.Grow(*s, n)[:had+n]
-	return (*s)[had:][:n]
+// room returns the memory for a block of values after those of a slice. If that must grow, it does so for the most that may follow.
+func room[T uint8 | int32 | int64](s *[]T, most int) *[blockBoards]T {
+	*s = slices.Grow(*s, most+blockBoards)
+	return (*[blockBoards]T)((*s)[len(*s):cap(*s)])
 }

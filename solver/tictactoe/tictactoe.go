@@ -49,8 +49,8 @@ func Puzzle() *solver.Puzzle {
 				badCount: "bad_count", bothWin: "both_win", playedOn: "played_on",
 				xWins: "x_wins", oWins: "o_wins", draw: "draw", unfinished: "unfinished",
 			}},
-			xColumn: {Name: "x_marks", Type: solver.Int32},
-			oColumn: {Name: "o_marks", Type: solver.Int32},
+			xColumn: {Name: "x_marks", Type: solver.Int32, Small: true},
+			oColumn: {Name: "o_marks", Type: solver.Int32, Small: true},
 		},
 		Variants: []solver.Variant{
 			{
@@ -72,7 +72,7 @@ func Puzzle() *solver.Puzzle {
 	}
 }
 
-// A verdict is one row of the result.
+// A verdict is one row of the result. The assembly relies on the order of its four bytes.
 type verdict struct {
 	valid  uint8 // 0 or 1, the code of the Bool column
 	reason reason

@@ -37,9 +37,10 @@ func describe(t rapid.TB, config Config, spans ...Span) []string {
 	err := New(config).Run(context.Background(), spans, func(rows *Rows) (func() error, error) {
 		return func() error {
 			row := 0
+			records, boardLines := rows.Numbers()
 			upTo := func(end int) {
 				for ; row < end; row++ {
-					lines = append(lines, fmt.Sprint(rows.Records[row], ":", rows.Batch.Lines[row], " ", puzzletest.Row(rows.Batch, row)))
+					lines = append(lines, fmt.Sprint(records[row], ":", boardLines[row], " ", puzzletest.Row(rows.Batch, row)))
 				}
 			}
 			for _, r := range rows.Rejects {

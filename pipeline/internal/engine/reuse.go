@@ -48,7 +48,7 @@ func (e *Engine) freeRows(r *Rows) {
 	*r = Rows{
 		Puzzle: r.Puzzle, Variant: r.Variant, Batch: r.Batch, Kept: r.Kept, found: r.found, text: r.text,
 		original: r.original.emptied(),
-		Sources:  r.Sources[:0], Records: r.Records[:0], Boards: r.Boards[:0], cells: r.cells[:0], segments: r.segments[:0],
+		Sources:  r.Sources[:0], records: r.records[:0], Boards: r.Boards[:0], cells: r.cells[:0], segments: r.segments[:0],
 	}
 
 	e.spare.mu.Lock()

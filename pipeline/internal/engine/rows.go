@@ -15,10 +15,9 @@ type Rows struct {
 	// Puzzle and Variant are nil if there are only rejects and skipped files.
 	Puzzle  *solver.Puzzle
 	Variant *solver.Variant
-	// Batch has the puzzle's columns and each board's line. It is never nil.
+	// Batch has the puzzle's columns. It is never nil. Its Lines count from the start of a segment until Numbers is called.
 	Batch   *solver.Batch
 	Sources []table.Run
-	Records []int64
 	// Boards is filled only on request.
 	Boards []solver.Board
 	// Kept has a column for each one that was asked to be kept.
@@ -31,8 +30,9 @@ type Rows struct {
 	cells    []byte        // holds the cells of the latest Boards
 	text     solver.Vector // of BoardText
 	segments []segment
-	numbered int    // the number of boards that the segments cover
-	found    []bool // which of the columns to keep a source had
+	records  []int64 // empty until Numbers is called
+	numbered int     // the number of boards that the segments cover
+	found    []bool  // which of the columns to keep a source had
 	original Original
 	commit   func() error
 }
@@ -73,20 +73,41 @@ func (r *Rows) BoardText(column solver.Column) *solver.Vector {
 	return &r.text
 }
 
-// number turns the segments' relative lines into real ones, and numbers the boards.
-func (r *Rows) number() {
-	r.Records = slices.Grow(r.Records[:0], r.Len())[:r.Len()]
-	for _, s := range r.segments {
-		lines := r.Batch.Lines[s.from:s.to]
-		records := r.Records[s.from:s.to]
-		for i := range lines {
-			lines[i] += s.line
-			records[i] = s.record + int64(i)
+// Numbers returns each board's record and line.
+func (r *Rows) Numbers() (records, lines []int64) {
+	if len(r.records) < r.Len() {
+		r.records = slices.Grow(r.records, r.Len())[:r.Len()]
+		for _, s := range r.segments {
+			records, lines := r.records[s.from:s.to], r.Batch.Lines[s.from:s.to]
+			for i := range lines {
+				records[i] = s.record + int64(i)
+				lines[i] += s.line
+			}
 		}
+	}
+	return r.records, r.Batch.Lines
+}
+
+// Steps returns the records and the lines without a value for each row. It returns nil unless both rise evenly.
+func (r *Rows) Steps() []table.Steps {
+	if len(r.segments) != 1 || len(r.records) > 0 {
+		return nil
+	}
+	lines, ok := table.StepsOf(r.Batch.Lines)
+	if !ok {
+		return nil
+	}
+	lines.First += r.segments[0].line
+	return []table.Steps{{First: r.segments[0].record, Step: 1}, lines}
+}
+
+// listSources fills Sources.
+func (r *Rows) listSources() {
+	for _, s := range r.segments {
 		if last := len(r.Sources) - 1; last >= 0 && r.Sources[last].Source == s.source {
-			r.Sources[last].Rows += len(lines)
+			r.Sources[last].Rows += s.to - s.from
 		} else {
-			r.Sources = append(r.Sources, table.Run{Source: s.source, Rows: len(lines)})
+			r.Sources = append(r.Sources, table.Run{Source: s.source, Rows: s.to - s.from})
 		}
 	}
 }

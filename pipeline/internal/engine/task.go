@@ -82,7 +82,7 @@ func (t *task) encode(*worker) error {
 		if t.config.Strict && len(rows.Rejects) > 0 {
 			rows.stopAtReject()
 		}
-		rows.number()
+		rows.listSources()
 		rows.keepPartitions(t.config.Columns.Keep)
 		var err error
 		rows.commit, err = t.consume(rows)

@@ -84,11 +84,21 @@ func (t *Tables) Encode(rows *engine.Rows) (boards *Boards, rejects *table.Block
 	return boards, rejects, err
 }
 
-func (t *Tables) encodeBoards(rows *engine.Rows) (*Boards, error) {
-	numbers := []*solver.Vector{{Column: recordColumn, Int64s: rows.Records}, {Column: lineColumn, Int64s: rows.Batch.Lines}}
-	layout := t.Boards(rows.Puzzle)
-	block, err := layout.Encode(table.Chunk{Sources: rows.Sources, Columns: slices.Concat(numbers, t.results(rows))})
-	return &Boards{Block: block, Layout: layout, Rows: rows.Len(), Source: rows.Sources[0].Source, Line: rows.Batch.Lines[0]}, err
+func (t *Tables) encodeBoards(rows *engine.Rows) (b *Boards, err error) {
+	b = &Boards{Layout: t.Boards(rows.Puzzle), Rows: rows.Len(), Source: rows.Sources[0].Source}
+	chunk := table.Chunk{Sources: rows.Sources, Columns: t.results(rows)}
+	if t.Format == table.Parquet && len(chunk.Columns) > 0 {
+		chunk.Steps = rows.Steps()
+	}
+	if chunk.Steps != nil {
+		b.Line = chunk.Steps[1].First
+	} else {
+		records, lines := rows.Numbers()
+		b.Line = lines[0]
+		chunk.Columns = slices.Insert(chunk.Columns, 0, &solver.Vector{Column: recordColumn, Int64s: records}, &solver.Vector{Column: lineColumn, Int64s: lines})
+	}
+	b.Block, err = b.Layout.Encode(chunk)
+	return b, err
 }
 
 // results returns the columns that follow a board's source, record and line.

@@ -73,7 +73,8 @@ func (t *Tables) encodeAll(rows *engine.Rows) (*Boards, error) {
 	case records[0].reject != nil:
 		b.Source, b.Line = records[0].reject.Source, records[0].reject.Line
 	default:
-		b.Source, b.Line = rows.Sources[0].Source, rows.Batch.Lines[0]
+		_, lines := rows.Numbers()
+		b.Source, b.Line = rows.Sources[0].Source, lines[0]
 	}
 	if original.UnknownKey != "" {
 		return nil, remedy.With(remedy.Keep, fmt.Errorf(
@@ -158,10 +159,11 @@ func (t *Tables) resultsOf(rows *engine.Rows, records []record, source string) [
 	numbers := &solver.Vector{Column: recordColumn}
 	lineNumbers := &solver.Vector{Column: lineColumn}
 	codes := &solver.Vector{Column: rejectColumn}
+	boardNumbers, boardLines := rows.Numbers()
 	for _, r := range records {
 		if r.reject == nil {
-			numbers.AddInt64(rows.Records[r.row])
-			lineNumbers.AddInt64(rows.Batch.Lines[r.row])
+			numbers.AddInt64(boardNumbers[r.row])
+			lineNumbers.AddInt64(boardLines[r.row])
 			codes.AddNull()
 		} else {
 			numbers.AddInt64(r.reject.Record)

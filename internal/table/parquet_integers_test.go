@@ -3,6 +3,7 @@ package table
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
@@ -30,17 +31,30 @@ func checkEvenSteps[T int32 | int64](t *testing.T, kind solver.Type, most T,
 			values[i] = first + T(i)*step
 		}
 		values[r.Below(len(values))] += T(r.Below(2))
-		if _, ok := evenStep(values); ok {
+		if _, ok := StepsOf(values); ok {
 			even++
 		}
 		var p pageEncoder
-		s := encodeIntegers(&p, kind, values, encode)
-		got, err := decode(parquet.LookupEncoding(encodingOf(kind, s)), nil, p.values)
+		s := encodeIntegers(&p, solver.Column{Type: kind}, values, encode)
+		got, err := decode(parquet.LookupEncoding(encodingOf(solver.Column{Type: kind}, s)), nil, p.values)
 		if err != nil || !slices.Equal(got, values) || s.low != int64(slices.Min(values)) || s.high != int64(slices.Max(values)) {
 			t.Fatalf("%v come back as %v, from %d to %d: %v", values, got, s.low, s.high, err)
 		}
 	}
 	if even < 500 {
 		t.Errorf("only %d pages took the fast path", even)
+	}
+}
+
+func TestASmallColumnRefusesOtherValues(t *testing.T) {
+	layout := Layout{Format: Parquet, Columns: []solver.Column{{Name: "marks", Type: solver.Int32, Small: true}}}
+	for at := range 11 {
+		for _, wrong := range []int32{-1, 128, 256, 1 << 24} {
+			v := solver.Vector{Column: layout.Columns[0], Int32s: make([]int32, 11)}
+			v.Int32s[at] = wrong
+			if _, err := layout.Encode(Chunk{Columns: []*solver.Vector{&v}}); err == nil || !strings.Contains(err.Error(), `"marks"`) {
+				t.Errorf("%v gives the error %v", v.Int32s, err)
+			}
+		}
 	}
 }
