@@ -16,7 +16,6 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/datasets"
 	"github.com/boardmill/boardmill/internal/human"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 // datasetGCPercent keeps the heap from doubling. It is mostly ids, which cost the collector nothing to scan.
@@ -38,7 +37,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
   boardmill dataset games.zip --positions -o positions`,
 	}
 	var job datasets.Job
-	input := cli.AddInputFlags(cmd, all.Puzzles())
+	input := cli.AddInputFlags(cmd, builtIn)
 	flags := cmd.Flags()
 	flags.StringVarP(&job.Folder, "output", "o", "", "the `FOLDER` to write")
 	splits := flags.String("split", datasets.DefaultSplits, "the splits and their `SHARES`")
@@ -51,7 +50,7 @@ count and differ in their answers, each with a prompt whose replies 'boardmill s
 	flags.StringSliceVar(&job.Generate, "generate", nil, "make boards of these `PUZZLES` instead of reading any")
 	rows := flags.String("rows", "", "with --generate: the splits and their `ROWS` of each puzzle, as in train=1000,test=200")
 	flags.IntSliceVar(&job.Levels, "levels", nil, "with --generate: only these `LEVELS`, from 1 to 5")
-	cli.Complete(cmd, "generate", cli.PuzzleNames(all.Puzzles())...)
+	cli.Complete(cmd, "generate", cli.PuzzleNames(builtIn)...)
 	cmd.MarkFlagsRequiredTogether("generate", "rows")
 	cmd.MarkFlagsMutuallyExclusive("split", "rows")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

@@ -13,11 +13,10 @@ import (
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func generateCommand() *cobra.Command {
-	puzzles := all.Puzzles()
+	puzzles := builtIn
 	var corpus datasets.Corpus
 	var output string
 	var quiet bool

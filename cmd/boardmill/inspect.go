@@ -15,7 +15,6 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func inspectCommand() *cobra.Command {
@@ -26,7 +25,7 @@ func inspectCommand() *cobra.Command {
 			"It exits with 1 if solve would reject a file whole.",
 		Example: "  boardmill inspect corpus/\n  boardmill inspect boards.txt -p omok --cells e=0 --json",
 	}
-	flags := cli.AddInputFlags(cmd, all.Puzzles())
+	flags := cli.AddInputFlags(cmd, builtIn)
 	asJSON := cmd.Flags().Bool("json", false, "print a JSON object a line, one for each file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		out := bufio.NewWriter(cmd.OutOrStdout())

@@ -12,7 +12,6 @@ import (
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/internal/texttable"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func listCommand() *cobra.Command {
@@ -25,7 +24,7 @@ func listCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var listings []puzzleListing
-		for _, p := range all.Puzzles() {
+		for _, p := range builtIn {
 			listings = append(listings, listingOf(p))
 		}
 		if !*asJSON {

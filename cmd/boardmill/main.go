@@ -10,7 +10,10 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/benchcmd"
 	"github.com/boardmill/boardmill/cmd/internal/program"
+	"github.com/boardmill/boardmill/solver/all"
 )
+
+var builtIn = all.Puzzles()
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "solve" {

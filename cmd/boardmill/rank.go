@@ -19,7 +19,6 @@ import (
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 var rankFormats = map[string]func(*rank.Result, io.Writer) error{
@@ -47,7 +46,7 @@ The exit code is 1 after rejects, or if a solver fails that is not marked as fla
   boardmill rank -p omok --variant recursive,iterative
   boardmill rank tests/ --against ./a.out --against 'python3 main.py'`,
 	}
-	f := &rankFlags{InputFlags: cli.AddInputFlags(cmd, all.Puzzles())}
+	f := &rankFlags{InputFlags: cli.AddInputFlags(cmd, builtIn)}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.job.Variants, "variant", nil, "rank only the variants of these `NAMES`, with commas between them")
 	flags.StringArrayVar(&f.job.Programs, "against", nil,
@@ -59,7 +58,7 @@ The exit code is 1 after rejects, or if a solver fails that is not marked as fla
 	flags.StringVar(&f.format, "format", "text", "print text, markdown, json, or go for benchstat and 'bench record'")
 	flags.StringVarP(&f.output, "output", "o", "", "write each solver's time on each board to a `TABLE`: X.parquet, X.csv or X.jsonl")
 	flags.StringVar(&f.report, "report", "", "write a `PAGE` of HTML with charts and the slowest boards")
-	cli.Complete(cmd, "variant", cli.VariantNames(all.Puzzles())...)
+	cli.Complete(cmd, "variant", cli.VariantNames(builtIn)...)
 	cli.Complete(cmd, "format", slices.Sorted(maps.Keys(rankFormats))...)
 	cmd.RunE = f.run
 	return cmd

@@ -14,7 +14,6 @@ import (
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func reportCommand() *cobra.Command {
@@ -55,7 +54,7 @@ func writeReport(cmd *cobra.Command, path, output string, quiet bool) error {
 		stderr = io.Discard
 	}
 	bar := terminal.NewBar(stderr, "reading", terminal.Bytes)
-	r, err := report.Read(cmd.Context(), path, all.Puzzles(), bar.Set)
+	r, err := report.Read(cmd.Context(), path, builtIn, bar.Set)
 	bar.Close()
 	if err != nil {
 		return err

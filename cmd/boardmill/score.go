@@ -16,7 +16,6 @@ import (
 	"github.com/boardmill/boardmill/internal/table"
 	"github.com/boardmill/boardmill/internal/terminal"
 	"github.com/boardmill/boardmill/pipeline"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 // shownUnknown is how many of the replies that cannot be graded are printed.
@@ -63,7 +62,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if f.format != "text" && f.format != "json" && f.format != "jsonl" {
 		return fmt.Errorf("--format %q; expected text, json or jsonl", f.format)
 	}
-	f.job.Puzzles = all.Puzzles()
+	f.job.Puzzles = builtIn
 	f.job.Paths = args
 	f.job.Stdin = cmd.InOrStdin()
 	summary, err := f.grade(cmd)

@@ -12,7 +12,6 @@ import (
 	"github.com/boardmill/boardmill/internal/draw"
 	"github.com/boardmill/boardmill/internal/human"
 	"github.com/boardmill/boardmill/pipeline"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func showCommand() *cobra.Command {
@@ -23,7 +22,7 @@ func showCommand() *cobra.Command {
 or if NO_COLOR is set, in brackets.`,
 		Example: "  boardmill generate omok -n 2 | boardmill show\n  boardmill show boards.txt --record 17\n  boardmill show games.sgf --record 3 --ply 40",
 	}
-	input := cli.AddInputFlags(cmd, all.Puzzles())
+	input := cli.AddInputFlags(cmd, builtIn)
 	record := cmd.Flags().Int64("record", 0, "draw only board `N` of each source, counted from 1")
 	ply := cmd.Flags().Int("ply", 0, "draw games after `N` moves, with the forced win of the side to move")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -17,7 +17,6 @@ import (
 	"github.com/boardmill/boardmill/internal/remedy"
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 func solveCommand() *cobra.Command {
@@ -37,7 +36,7 @@ does only what is missing. No input is ever replaced, and without --force only a
   boardmill solve inbox/ -o out --append
   boardmill solve games.csv.gz --keep id --with-board -o games.parquet`,
 	}
-	flags := cli.AddSolveFlags(cmd, all.Puzzles())
+	flags := cli.AddSolveFlags(cmd, builtIn)
 	flags.AddShardFlag(cmd)
 	profile := cmd.Flags().String("cpuprofile", "", "write a CPU profile to `FILE`, for 'go tool pprof'")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -18,7 +18,6 @@ import (
 	"github.com/boardmill/boardmill/internal/store"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/all"
 )
 
 type verifyFlags struct {
@@ -43,7 +42,7 @@ Beside NAME.in, the answers in NAME.out or NAME.ans are checked too.`,
   boardmill verify -p omok --against 'java Main' -o counterexample.txt
   boardmill verify --variant int32`,
 	}
-	f := &verifyFlags{InputFlags: cli.AddInputFlags(cmd, all.Puzzles())}
+	f := &verifyFlags{InputFlags: cli.AddInputFlags(cmd, builtIn)}
 	flags := cmd.Flags()
 	flags.Int64VarP(&f.job.Count, "count", "n", 0,
 		"generate so many random boards of each puzzle (default 1000; with --against, 100 to 500 inputs)")
@@ -55,7 +54,7 @@ Beside NAME.in, the answers in NAME.out or NAME.ans are checked too.`,
 	flags.DurationVar(&f.timeout, "timeout", 5*time.Second, "the time limit for one run of the command")
 	flags.DurationVar(&f.job.ShrinkTime, "shrink-time", 20*time.Second, "how long to look for a smaller counterexample")
 	flags.StringVarP(&f.job.Output, "output", "o", "", "save the first counterexample's input to `FILE`")
-	cli.Complete(cmd, "variant", cli.VariantNames(all.Puzzles())...)
+	cli.Complete(cmd, "variant", cli.VariantNames(builtIn)...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job, err := f.makeJob(cmd, args)
 		if err != nil {

@@ -27,7 +27,17 @@ func (s *bitboard) resize(side int) {
 }
 
 func newBitboard() solver.Solver {
-	return &bitboard{pack: clean.PackPortable, candidates: (*fives.Board).Candidates}
+	return &bitboard{pack: clean.PackPortable, candidates: (*fives.Board).CandidatesPortable}
+}
+
+func vectorVariants() []solver.Variant {
+	if !clean.HasAVX2 {
+		return nil
+	}
+	return []solver.Variant{{
+		Name: "avx2", Summary: "the bitboard, packed and scanned with vector instructions",
+		New: func() solver.Solver { return &bitboard{pack: clean.Pack, candidates: (*fives.Board).Candidates} },
+	}}
 }
 
 func (s *bitboard) Solve(b solver.Board, out *solver.Batch) {

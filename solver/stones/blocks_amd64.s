@@ -24,24 +24,18 @@ GLOBL symbols<>(SB), RODATA|NOPTR, $16
 	VPMOVMSKB Y1, white; \
 	VPMOVMSKB Y0, stones
 
-// ROUND is one round of the loop in addBlock, on the stones in AX.
-#define ROUND \
-	LEAQ    (R9)(AX*2), AX; \
-	ANDNQ   R10, AX, BX; \
-	ANDNQ   R11, AX, CX; \
-	POPCNTQ BX, BX; \
-	POPCNTQ CX, CX; \
-	SUBQ    CX, BX; \
-	ADDQ    BX, R13; \
-	ANDQ    DX, AX
+// ROUND is one round of the loop in addBlock: it takes R10, which is from, and leaves next.
+#define ROUND(next) \
+	LEAQ  (R9)(R10*2), next; \
+	ANDNQ next, DX, R10
 
 // func addBlocksAVX2(state *scanState, cells []byte) bool
 TEXT ·addBlocksAVX2(SB), NOSPLIT, $0-33
 	MOVQ           state+0(FP), AX
 	MOVQ           scanState_weight(AX), R12
 	MOVQ           scanState_value(AX), R13
-	MOVQ           scanState_white(AX), R14
-	MOVQ           scanState_black(AX), DI
+	XORL           R14, R14               // white stones
+	XORL           DI, DI                 // all stones
 	MOVQ           cells_base+8(FP), SI
 	ADDQ           cells_len+16(FP), SI
 	VBROADCASTI128 reversed<>(SB), Y8
@@ -51,83 +45,98 @@ TEXT ·addBlocksAVX2(SB), NOSPLIT, $0-33
 
 block:
 	SUBQ    $64, SI
-	CLASSIFY(32(SI), R8, R9)
+	CLASSIFY(32(SI), R8, R10)
 	CLASSIFY(0(SI), AX, BX)
 	SHLQ    $32, AX
 	SHLQ    $32, BX
 	ORQ     AX, R8             // white
-	ORQ     BX, R9
-	ANDQ    R9, R8             // a wrong cell must not be white and empty at once, or the rounds never end
-	ANDNQ   R9, R8, DX         // black
+	ORQ     BX, R10            // stones
+	MOVQ    R10, R9
 	NOTQ    R9                 // empty
 	POPCNTQ R8, AX
-	POPCNTQ DX, BX
+	POPCNTQ R10, BX
 	ADDQ    AX, R14
 	ADDQ    BX, DI
 
-	MOVQ  R12, R10
-	NEGQ  R10
-	SHRQ  $63, R10
-	MOVQ  R12, R11
-	SHRQ  $63, R11
-	LEAQ  (R9)(R8*2), AX
-	LEAQ  (R9)(DX*2), BX
-	ADDQ  AX, R10              // afterWhite
-	ADDQ  BX, R11              // afterBlack
-	ANDQ  R10, DX
-	ANDQ  R8, R11
-	ORQ   R11, DX              // differs
-	LEAQ  (R9)(DX*2), AX
-	ANDNQ DX, AX, AX           // runStarts
-	ANDQ  R8, AX
-	LEAQ  (R9)(DX*1), BX
-	ADDQ  BX, AX
-	XORQ  R8, AX
-	ANDQ  DX, AX               // resets
-	LEAQ  (R9)(AX*1), DX
-	NOTQ  DX                   // counted
+	// A stone that is not after a white one is after a black one, unless it is the first and the weight is 0.
+	BLSRQ   R10, DX
+	XORL    R11, R11
+	TESTQ   R12, R12
+	CMOVQNE R10, DX
+	SETGT   R11
+	LEAQ    (R9)(R8*2), AX
+	ADDQ    AX, R11            // afterWhite
+	MOVQ    R11, AX
+	XORQ    R8, AX
+	ANDQ    AX, DX             // differs
+	LEAQ    (R9)(DX*2), AX
+	ANDNQ   DX, AX, AX         // runStarts
+	ANDQ    R8, AX
+	LEAQ    (R9)(DX*1), BX
+	ADDQ    BX, AX
+	XORQ    R8, AX
+	ANDQ    DX, AX             // resets
+	XORQ    AX, R10            // counted
+	LEAQ    (R9)(AX*1), DX     // all else
 
-	LEAQ    -1(AX), BX
-	ANDNQ   BX, AX, BX
+	BLSMSKQ AX, BX
 	ANDQ    R9, BX
 	POPCNTQ BX, BX
 	IMULQ   R12, BX
 	ADDQ    BX, R13
 
-	// The new weight: the counted stones after the last reset.
-	XORL    CX, CX
-	TESTQ   AX, AX
-	CMOVQNE CX, R12
+	// The new weight: the counted stones after the last reset. Without a reset, LZCNT gives 64 and a carry.
+	XORL    BX, BX
 	LZCNTQ  AX, CX
-	XORL    $63, CX
-	TESTQ   AX, AX
-	CMOVQEQ AX, CX
-	ANDQ    DX, R8
-	SHRXQ   CX, DX, AX
+	CMOVQCC BX, R12
+	SBBL    $0, CX
+	NOTL    CX
+	ANDQ    R10, R8
+	SHRXQ   CX, R10, AX
 	SHRXQ   CX, R8, R8
 	POPCNTQ AX, AX
 	POPCNTQ R8, R8
 	SUBQ    AX, R12
 	LEAQ    (R12)(R8*2), R12
 
-	// The empty cells after a white stone, and the others.
-	MOVQ    R10, R11
-	ANDNQ   R9, R10, R10
-	ANDQ    R9, R11
-	MOVQ    DX, AX
-	TESTQ   R9, R9
-	CMOVQEQ R9, AX             // without an empty cell there is nothing to add
+	ANDQ    R9, R11            // the empty cells that are not after a white stone
+	POPCNTQ R11, R8
+	IMUL3Q  $7, R8, R8
 
-// Most blocks need fewer than seven rounds; doing them all spares a branch that cannot be predicted.
+// Most blocks need no more than seven rounds, and doing them all spares a branch that cannot be predicted.
+// An empty cell is passed in the first few of them. So the XOR of all rounds is the lowest binary digit
+// of that number, the XOR of the even ones the next, and the fourth round the highest.
 rounds:
-	ROUND
-	ROUND
-	ROUND
-	ROUND
-	ROUND
-	ROUND
-	ROUND
-	JNZ rounds
+	ROUND(AX)
+	ROUND(BX)
+	ROUND(R15)
+	XORQ R15, AX
+	ROUND(CX)
+	ROUND(R15)
+	XORQ R15, AX
+	ROUND(R15)
+	XORQ R15, BX
+	ROUND(R15)
+	XORQ R15, AX
+
+	// After a black stone, the digits are inverted: they give 7 less the number, and R8 takes the sevens away.
+	XORQ    R11, CX
+	XORQ    CX, BX
+	XORQ    BX, AX
+	ANDNQ   R9, AX, AX
+	ANDNQ   R9, BX, BX
+	ANDNQ   R9, CX, CX
+	POPCNTQ AX, AX
+	POPCNTQ BX, BX
+	POPCNTQ CX, CX
+	SUBQ    R8, AX
+	LEAQ    (BX)(CX*2), BX
+	LEAQ    (AX)(BX*2), AX
+	ADDQ    AX, R13
+	TESTQ   R10, R10
+	JZ      next
+	TESTQ   R9, R9             // without an empty cell there is nothing to add
+	JNZ     rounds
 
 next:
 	CMPQ SI, cells_base+8(FP)
@@ -136,8 +145,9 @@ next:
 	MOVQ   state+0(FP), AX
 	MOVQ   R12, scanState_weight(AX)
 	MOVQ   R13, scanState_value(AX)
-	MOVQ   R14, scanState_white(AX)
-	MOVQ   DI, scanState_black(AX)
+	SUBQ   R14, DI
+	ADDQ   R14, scanState_white(AX)
+	ADDQ   DI, scanState_black(AX)
 	VPTEST Y10, Y10
 	SETEQ  ret+32(FP)
 	VZEROUPPER

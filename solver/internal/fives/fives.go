@@ -88,10 +88,10 @@ func (v *Verdict) Add(five Five) {
 	}
 }
 
-// Candidates returns, as bits, at least every row below side in which a run of five or more starts.
+// CandidatesPortable returns, as bits, at least every row in which a run of five or more starts. The rows from side on must be empty.
 // It is a quick filter for FindRuns. Its shifts let bits of white spill into black's half of the
 // word, which can add a row that has no run but never loses one.
-func (b *Board) Candidates(side int) uint32 {
+func (b *Board) CandidatesPortable(side int) uint32 {
 	var rows uint32
 	for row := range min(side, MaxSide) {
 		// w[4] is this row, with the four above it and the four below.
@@ -118,17 +118,21 @@ func (b *Board) FindRuns(candidates uint32) Verdict {
 		row := bits.TrailingZeros32(candidates)
 		// w[5] is this row, with the five above it and the five below.
 		w := (*[11]uint64)(b[Margin+row-5:])
+		// Shifting right brings the stones from further right to a point. The masks drop the points too near
+		// the right edge, to which white's stones have come from the other half of the word.
+		const fiveFits, sixFits = 0x0FFF_FFFF * bothColours, 0x07FF_FFFF * bothColours
+		stones := w[5] & fiveFits
 		var exact [4]uint64
 		var overlines uint64
 
-		five := w[5] & left(w[5], 1) & left(w[5], 2) & left(w[5], 3) & left(w[5], 4)
-		exact[Horizontal], overlines = splitRuns(five, right(w[5]), left(w[5], 5), overlines)
+		five := stones & (w[5] >> 1) & (w[5] >> 2) & (w[5] >> 3) & (w[5] >> 4)
+		exact[Horizontal], overlines = splitRuns(five, right(w[5]), w[5]>>5&sixFits, overlines)
 		five = w[5] & w[6] & w[7] & w[8] & w[9]
 		exact[Vertical], overlines = splitRuns(five, w[4], w[10], overlines)
-		five = w[5] & left(w[6], 1) & left(w[7], 2) & left(w[8], 3) & left(w[9], 4)
-		exact[Falling], overlines = splitRuns(five, right(w[4]), left(w[10], 5), overlines)
-		five = w[5] & left(w[4], 1) & left(w[3], 2) & left(w[2], 3) & left(w[1], 4)
-		exact[Rising], overlines = splitRuns(five, right(w[6]), left(w[0], 5), overlines)
+		five = stones & (w[6] >> 1) & (w[7] >> 2) & (w[8] >> 3) & (w[9] >> 4)
+		exact[Falling], overlines = splitRuns(five, right(w[4]), w[10]>>5&sixFits, overlines)
+		five = stones & (w[4] >> 1) & (w[3] >> 2) & (w[2] >> 3) & (w[1] >> 4)
+		exact[Rising], overlines = splitRuns(five, right(w[6]), w[0]>>5&sixFits, overlines)
 
 		v.Overline = v.Overline || overlines != 0
 		starts := exact[Horizontal] | exact[Vertical] | exact[Falling] | exact[Rising]
@@ -151,9 +155,6 @@ func (b *Board) FindRuns(candidates uint32) Verdict {
 func splitRuns(five, before, after, overlines uint64) (exact, moreOverlines uint64) {
 	return five &^ before &^ after, overlines | five&after
 }
-
-// left moves both colours' stones n columns to the left, and drops those that leave their half of the word.
-func left(word uint64, n int) uint64 { return word >> n & (0xFFFF_FFFF >> n * bothColours) }
 
 // right moves both colours' stones one column to the right, and drops those that leave their half of the word.
 func right(word uint64) uint64 { return word << 1 &^ (1 << 32) }
