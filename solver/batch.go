@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -74,6 +75,9 @@ func (v *Vector) AddInt64(n int64) { v.Int64s = append(v.Int64s, n) }
 
 // AddString adds a copy of s, which is valid UTF-8, to a String column.
 func (v *Vector) AddString(s []byte) {
+	if len(s) > cap(v.text)-len(v.text) {
+		v.text = slices.Grow(v.text, len(v.text)+len(s)) // append's smaller steps would leave four times the text as garbage
+	}
 	v.text = append(v.text, s...)
 	v.ends = append(v.ends, len(v.text))
 }

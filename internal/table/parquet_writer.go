@@ -71,6 +71,9 @@ func (w *parquetWriter) Write(b *Block) error {
 	data := b.data
 	for i, block := range b.columns {
 		column := &w.columns[i]
+		if block.size > cap(column.data)-len(column.data) {
+			column.data = slices.Grow(column.data, len(column.data)+block.size) // doubling leaves less garbage than append does
+		}
 		column.data = append(column.data, data[:block.size]...)
 		data = data[block.size:]
 		column.rawSize += block.rawSize

@@ -122,8 +122,11 @@ func startsWithID(text []byte) bool {
 	var gaps [3][]byte
 	for i := range gaps {
 		_, _, size := pointName(text)
+		if size == 0 || i == 0 && text[min(size, len(text)-1)] == ' ' {
+			return false
+		}
 		rest := bytes.TrimLeft(text[size:], ",;|\t\" ")
-		if size == 0 || i == 0 && text[min(size, len(text)-1)] == ' ' || len(rest) == 0 {
+		if len(rest) == 0 {
 			return false
 		}
 		gaps[i], text = text[size:len(text)-len(rest)], rest
@@ -190,7 +193,8 @@ func (r *reader) readWords(text []byte, skipsI bool) *moveList {
 	*l = moveList{size: r.boardSize(), skipsI: skipsI, steps: l.steps[:0]}
 	text = l.addStart(text)
 	if !skipsI {
-		text = l.addPlainMoves(text)
+		l.steps, text = rules.CutMoveList(l.steps, text, l.size)
+		l.blanks = len(l.steps) > 0
 	}
 	for len(text) > 0 {
 		size := l.addMove(text)
@@ -217,28 +221,6 @@ func (l *moveList) addStart(text []byte) []byte {
 		return text[len(word):]
 	}
 	return text
-}
-
-// addPlainMoves is the fast path of readWords. It adds the points at the start of text that are on the
-// board and have one blank after them, and returns the rest.
-func (l *moveList) addPlainMoves(text []byte) (rest []byte) {
-	steps, side := l.steps, uint(l.size)
-	at := 0
-	for at+len("h10 ") <= len(text) {
-		name := (*[4]byte)(text[at:])
-		col, first, second := uint(name[0]|0x20-'a'), uint(name[1]-'0'), uint(name[2]-'0')
-		// two is 1 for a second digit, and else 0. A branch on that would often be mispredicted.
-		two := (second - 10) >> (bits.UintSize - 1)
-		number := first + (9*first+second)&-two
-		if first > 9 || name[(2+two)&3] != ' ' || col >= side || number-1 >= side {
-			break
-		}
-		steps = steps.WithMove(rules.Point{Row: int8(side - number), Col: int8(col)})
-		at += len("h8 ") + int(two)
-	}
-	l.steps = steps
-	l.blanks = len(steps) > 0
-	return text[at:]
 }
 
 // pointName reads a letter and one or two digits. Its size is 0 for other text.

@@ -5,8 +5,6 @@ package rules
 import (
 	"encoding/binary"
 	"iter"
-	"slices"
-	"strconv"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/fives"
@@ -117,33 +115,6 @@ func (s Steps) Set(i int, next Step) { s.First(i).With(next) }
 // an odd number of bytes, the length in bytes tells whose turn it is.
 func (s Steps) WithMove(p Point) Steps {
 	return append(s, byte(p.Row), byte(p.Col), byte(fives.Black)+byte(len(s)&1))
-}
-
-// rowNames holds each row number's digits and a blank from the second byte on, to follow a column's letter.
-var rowNames = func() (names [MaxSize + 1]struct{ text, size uint32 }) {
-	for number := range names {
-		var text [4]byte
-		size := 1 + copy(text[1:], strconv.Itoa(number)+" ")
-		names[number].text, names[number].size = binary.LittleEndian.Uint32(text[:]), uint32(size)
-	}
-	return names
-}()
-
-// AppendMoveList appends the names of the moves, with blanks between. A point on the board takes
-// a table, since a branch on its number of digits would often be mispredicted.
-func AppendMoveList(dst []byte, s Steps, size int) []byte {
-	start := len(dst)
-	dst = slices.Grow(dst, s.Len()*len("pass "))
-	for ; len(s) >= StepBytes; s = s[StepBytes:] {
-		if row, col := int(s[0]), int(s[1]); row < size && col < size && s[2]&setUpBit == 0 {
-			name := rowNames[size-row]
-			binary.LittleEndian.PutUint32(dst[len(dst):len(dst)+4], name.text|uint32('a'+col))
-			dst = dst[:len(dst)+int(name.size)]
-		} else if next := s.At(0); !next.SetUp {
-			dst = append(next.AppendName(dst, size), ' ')
-		}
-	}
-	return dst[:max(start, len(dst)-1)]
 }
 
 // A Game is what a Board holds. [Position.Replay] gives its verdict and final position.

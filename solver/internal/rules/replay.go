@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/boardmill/boardmill/solver/internal/fives"
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/boardmill/boardmill/solver/internal/fives"
+)
 
 // An Ending is what ended a game.
 type Ending uint8
@@ -75,7 +80,7 @@ func (p *Position) Replay(g *Game) Verdict {
 // Most games can end only with their last move. For those it lays the other stones unchecked, and looks for a five once.
 func (p *Position) Judge(g *Game) Verdict {
 	earlier := g.Steps.Len() - 1
-	if g.Rule == Renju || earlier < 0 || earlier >= g.Size*g.Size || !p.lay(g.Steps.First(earlier), g.Size) {
+	if g.Rule == Renju || earlier < 0 || earlier >= g.Size*g.Size || !p.lay(g.Steps, g.Size) {
 		return p.Replay(g)
 	}
 	last := g.Steps.At(earlier)
@@ -83,37 +88,46 @@ func (p *Position) Judge(g *Game) Verdict {
 		return p.Replay(g)
 	}
 	p.size, p.rule, p.stones = g.Size, g.Rule, earlier
-	// Play needs only the mover's runs next to the point.
-	for d := range fives.Direction(4) {
-		line, bit := locate(last.Point, d)
-		var stones uint32
-		for _, way := range [...]int{-1, 1} {
-			for n := way; p.at(last.Along(d, n)) == last.Colour; n += way {
-				stones |= 1 << (bit + n)
-			}
-		}
-		p.lines[last.Colour-1][d][line] = stones
-	}
+	p.findLines(last.Point, last.Colour)
 	v := Verdict{Steps: earlier + 1, Moves: earlier + 1}
 	p.Play(last.Point, last.Colour, &v)
 	return v
 }
 
-// lay fills p.Board alone, and reports whether all steps are moves to free points.
+// findLines sets a colour's four lines through a point, as far as Play needs them if no run is longer than four.
+func (p *Position) findLines(at Point, c fives.Colour) {
+	half := 32 * (c - fives.Black) & 63
+	var vertical, falling, rising uint64
+	column := uint64(1) << (at.Col & 31)
+	left, right := bits.RotateLeft64(column, -4), column<<4
+	for i, row := range (*[9]uint64)(p.Board[fives.Margin-4+int(at.Row):]) {
+		stones := uint64(uint32(row >> half))
+		vertical |= bits.RotateLeft64(stones&column, i)
+		falling |= stones & left
+		rising |= stones & right
+		left, right = bits.RotateLeft64(left, 1), right>>1
+	}
+	h, v, f, r := p.linesThrough(at, c)
+	*h, *f, *r = uint32(p.Board.Rows()[at.Row&31]>>half), uint32(falling), uint32(rising)
+	*v = uint32(bits.RotateLeft64(vertical, int(at.Row)-4-int(at.Col))) // from the column's bit to the rows'
+}
+
+// lay fills p.Board alone, and reports whether all steps but the last are moves to free points.
 func (p *Position) lay(steps Steps, size int) bool {
 	p.Board = fives.Board{}
 	rows := p.Board.Rows()
-	var twice uint64 // the points that were taken before, in either colour's half
-	for ; len(steps) >= StepBytes; steps = steps[StepBytes:] {
-		row, col, colour := steps[0], steps[1], steps[2]-byte(fives.Black) // above 1 for a set-up step
-		if int(max(row, col)) >= size || colour > 1 {
-			return false
-		}
-		point := uint64(1|1<<32) << (col & 31)
-		twice |= rows[row&31] & point
-		rows[row&31] |= 1 << ((col + 32*colour) & 63)
+	var all uint32 // the bits of all steps, with 0 for black and 1 for white
+	for at := 0; at < len(steps)-3; at += StepBytes {
+		step := binary.LittleEndian.Uint32(steps[at:at+4:at+4]) - uint32(fives.Black)<<16
+		all |= step
+		rows[step&31] |= 1 << ((step>>8 | step>>11&32) & 63)
 	}
-	return twice == 0
+	// Each move has added a stone on the board, unless its point was taken or off it.
+	stones := 0
+	for _, row := range rows[:size] {
+		stones += bits.OnesCount32(uint32(row|row>>32) & (1<<(size&31) - 1))
+	}
+	return all&0xFE_E0_E0 == 0 && stones == steps.Len()-1
 }
 
 // Play makes a move, and sets v if that ends the game.
