@@ -151,7 +151,9 @@ func (s *search) fillClean(text []byte, board clean.Size) (end, holes int) {
 	end = board.Next
 	for row := range s.rows {
 		s.rows[row] = end
-		if end = clean.LineEnd(text, end+board.Cols); end == 0 {
+		if end += board.Cols; end < len(text) && text[end] == '\n' {
+			end++
+		} else if end = clean.LineEnd(text, end); end == 0 {
 			return 0, 0
 		}
 	}

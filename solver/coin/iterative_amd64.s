@@ -83,8 +83,9 @@ eight:
 	VZEROUPPER
 	RET
 
-// The macros work on the search at index i from SI, whose entry and address of path[top] stay in registers.
-#define LOAD(i, entry, top) \
+// The macros work on the search at index i from SI, whose grid, entry and address of path[top] stay in registers.
+#define LOAD(i, grid, entry, top) \
+	MOVQ (i*search__size+search_grid)(SI), grid; \
 	MOVL (i*search__size+search_entry)(SI), entry; \
 	MOVQ (i*search__size+search_top)(SI), top; \
 	SHLQ $2, top; \
@@ -98,12 +99,11 @@ eight:
 
 // STEP is one round of finishPortable's loop, with the cell in BX, its jump in CX and onPath in DI.
 // It ends by comparing the next entry with onPath.
-#define STEP(i, entry, top) \
+#define STEP(i, grid, entry, top) \
 	MOVL    entry, 4(top); \
 	MOVL    entry, BX; \
 	ANDL    $const_indexMask, BX; \
-	MOVQ    (i*search__size+search_grid)(SI), AX; \
-	LEAQ    (AX)(BX*4), BX; \
+	LEAQ    (grid)(BX*4), BX; \
 	SHRL    $const_indexBits, entry; \
 	LEAQ    -(const_unseen>>const_indexBits)(entry), CX; \
 	MOVQ    (i*search__size+search_stride)(SI), DX; \
@@ -134,10 +134,10 @@ eight:
 TEXT ·finishCMOV(SB), NOSPLIT, $0-8
 	MOVQ s+0(FP), SI
 	MOVL $const_onPath, DI
-	LOAD(0, R8, R9)
+	LOAD(0, AX, R8, R9)
 
 step:
-	STEP(0, R8, R9)
+	STEP(0, AX, R8, R9)
 	JNE step
 	STORE(0, R8, R9)
 	RET
@@ -146,16 +146,16 @@ step:
 TEXT ·finishAny(SB), NOSPLIT, $0-8
 	MOVQ all+0(FP), SI
 	MOVL $const_onPath, DI
-	LOAD(0, R8, R9)
-	LOAD(1, R10, R11)
-	LOAD(2, R12, R13)
+	LOAD(0, AX, R8, R9)
+	LOAD(1, R14, R10, R11)
+	LOAD(2, R15, R12, R13)
 
 steps:
-	STEP(0, R8, R9)
+	STEP(0, AX, R8, R9)
 	JEQ over
-	STEP(1, R10, R11)
+	STEP(1, R14, R10, R11)
 	JEQ over
-	STEP(2, R12, R13)
+	STEP(2, R15, R12, R13)
 	JNE steps
 
 over:
