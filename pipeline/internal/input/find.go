@@ -114,13 +114,7 @@ func (f File) onDisk(path string, info fs.FileInfo) File {
 		file.found = stateOf(info)
 		file.Size, file.Stamp, file.Changed = file.found.size, file.found.modified, file.found.changed
 	}
-	file.Open = func(context.Context) (io.ReadCloser, error) {
-		opened, err := openFile(path, file.Size >= 0)
-		if err != nil {
-			return nil, err
-		}
-		return opened, nil
-	}
+	file.Open = func(context.Context) (io.ReadCloser, error) { return openFile(path, file.Size >= 0) }
 	return file
 }
 
