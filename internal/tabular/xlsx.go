@@ -73,7 +73,8 @@ func ReadWorkbook(r io.ReaderAt, size int64) ([]Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := showDatesAsISO(book); err != nil {
+	dates, err := datesOf(book)
+	if err != nil {
 		return nil, err
 	}
 	var sheets []Sheet
@@ -83,7 +84,7 @@ func ReadWorkbook(r io.ReaderAt, size int64) ([]Sheet, error) {
 		if !ok {
 			continue // a chart
 		}
-		s, err := surveySheet(archive, part)
+		s, err := surveySheet(archive, part, dates)
 		if err != nil {
 			return nil, err
 		}
@@ -125,60 +126,30 @@ func worksheetParts(archive *zip.Reader) (map[string]string, error) {
 	return parts, err
 }
 
-// formatLiterals matches what a number format shows as it is, and its colours and conditions.
-var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-
-// showDatesAsISO replaces each format of a date, whose order of day and month depends on the country.
-func showDatesAsISO(book *excelize.File) error {
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return nil
-	}
-	for i := range book.Styles.CellXfs.Xf {
-		style, err := book.GetStyle(i)
-		if err != nil {
-			return err
-		}
-		var code string
-		switch id := style.NumFmt; {
-		case style.CustomNumFmt != nil:
-			code = strings.ToLower(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""))
-		case id == 22:
-			code = "yh"
-		case 14 <= id && id <= 17, 27 <= id && id <= 31, id == 36, id == 50, id == 51, id == 54, id == 57, id == 58: // the built-in dates
-			code = "y"
-		}
-		if !strings.ContainsAny(code, "yd") {
-			continue
-		}
-		iso := "yyyy-mm-dd"
-		if strings.Contains(code, "h") {
-			iso += `"T"hh:mm:ss`
-		}
-		replacement, err := book.NewStyle(&excelize.Style{CustomNumFmt: &iso})
-		if err != nil {
-			return err
-		}
-		formats := book.Styles.CellXfs.Xf
-		formats[i].NumFmtID = formats[replacement].NumFmtID
-	}
-	return nil
-}
-
 // A survey is what the library's rows do not tell of a sheet. They also end silently where it is damaged.
 type survey struct {
 	// width is the last column that has a value in any row.
 	width int
-	// unsaved holds the columns, from 1, of each row's formulas that have no value.
-	unsaved map[int][]int
+	// own holds the cells that are not as the library shows them, in order: dates, and formulas that have no value.
+	own      []ownCell
+	ownBytes int
+	dates    dates
 }
 
-func surveySheet(archive *zip.Reader, part string) (*survey, error) {
+type ownCell struct {
+	row, column int32 // from 1
+	text        string
+}
+
+var errMuchText = errorf(TooLarge, "a workbook with more than %d MiB of text; expected its table as CSV", maxWorkbookText>>20)
+
+func surveySheet(archive *zip.Reader, part string, dates dates) (*survey, error) {
 	file, err := archive.Open(part)
 	if err != nil {
 		return nil, errorf(Damaged, "a workbook without its part %q; expected a whole file", part)
 	}
 	defer func() { _ = file.Close() }()
-	s := &survey{unsaved: map[int][]int{}}
+	s := &survey{dates: dates}
 	decoder := xml.NewDecoder(file)
 	for row := 0; ; {
 		token, err := decoder.Token()
@@ -202,14 +173,17 @@ func surveySheet(archive *zip.Reader, part string) (*survey, error) {
 }
 
 type sheetRow struct {
-	Number int `xml:"r,attr"`
-	Cells  []struct {
-		Address string    `xml:"r,attr"`
-		Type    string    `xml:"t,attr"`
-		Formula *struct{} `xml:"f"`
-		Value   *string   `xml:"v"`
-		Inline  *struct{} `xml:"is"`
-	} `xml:"c"`
+	Number int         `xml:"r,attr"`
+	Cells  []sheetCell `xml:"c"`
+}
+
+type sheetCell struct {
+	Address string    `xml:"r,attr"`
+	Type    string    `xml:"t,attr"`
+	Style   int       `xml:"s,attr"`
+	Formula *struct{} `xml:"f"`
+	Value   *string   `xml:"v"`
+	Inline  *struct{} `xml:"is"`
 }
 
 func (s *survey) add(row sheetRow) (err error) {
@@ -222,8 +196,15 @@ func (s *survey) add(row sheetRow) (err error) {
 			return errorf(TooLarge, "a sheet with the cell %.20q in row %d; expected one within Excel's limits", c.Address, row.Number)
 		}
 		hasValue := c.Inline != nil || c.Value != nil && (*c.Value != "" || c.Type == "str")
+		text := s.dates.iso(c)
 		if c.Formula != nil && !hasValue {
-			s.unsaved[row.Number] = append(s.unsaved[row.Number], column)
+			text = unsavedFormula
+		}
+		if text != "" {
+			s.own = append(s.own, ownCell{int32(row.Number), int32(column), text})
+		}
+		if s.ownBytes += len(text); s.ownBytes > maxWorkbookText {
+			return errMuchText
 		}
 		if hasValue || c.Formula != nil {
 			s.width = max(s.width, column)
@@ -247,8 +228,10 @@ func (s *survey) write(book *excelize.File, name string, room int) ([]byte, erro
 		}
 		if len(cells) > 0 {
 			cells = append(cells, make([]string, max(s.width-len(cells), 0))...)
-			for _, column := range s.unsaved[number] {
-				cells[column-1] = unsavedFormula
+		}
+		for ; len(s.own) > 0 && int(s.own[0].row) <= number; s.own = s.own[1:] {
+			if own := s.own[0]; int(own.row) == number && int(own.column) <= len(cells) {
+				cells[own.column-1] = own.text
 			}
 		}
 		for _, cell := range cells {
@@ -256,7 +239,7 @@ func (s *survey) write(book *excelize.File, name string, room int) ([]byte, erro
 				cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 			}
 			if text = append(append(text, cell...), ','); len(text) > room {
-				return nil, errorf(TooLarge, "a workbook with more than %d MiB of text; expected its table as CSV", maxWorkbookText>>20)
+				return nil, errMuchText
 			}
 		}
 		text = append(bytes.TrimSuffix(text, []byte(",")), '\n')

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,30 @@ func TestWorkbookIsReadAsExcelShowsIt(t *testing.T) {
 	}
 	if got := string(sheets[1].CSV); got != "1,,\n1,2,3\n" {
 		t.Errorf("the second sheet is %q; want its rows equally wide", got)
+	}
+}
+
+// The cell B2 has the format of a day, and C2 that of a day and a time.
+func TestDatesKeepWhatTheirFormatsRound(t *testing.T) {
+	for _, c := range []struct{ cell, attributes, value, want string }{
+		{"C2", "", "45356.54451016204", "2024-03-05T13:04:05.678"},
+		{"C2", "", "45657.99999884259", "2024-12-31T23:59:59.9"},
+		{"C2", "", "45657.9999999999", "2025-01-01T00:00:00"},
+		{"C2", "", "34.04309490740741", "1900-02-03T01:02:03.4"},
+		{"B2", "", "45356.99999884259", "2024-03-05T23:59:59.9"},
+		{"B2", "", "-3.5", "-3.5"},
+		{"B2", ` t="d"`, "2024-03-05T13:04:05.678", "2024-03-05T13:04:05.678"},
+		{"B2", ` t="str"`, "45356", "45356"},
+	} {
+		cell := regexp.MustCompile(`(<c r="` + c.cell + `" s="\d+")[^>]*><v>[^<]*`)
+		content := withSheet(t, func(s string) string { return cell.ReplaceAllString(s, "$1"+c.attributes+"><v>"+c.value) })
+		sheets, err := ReadWorkbook(bytes.NewReader(content), int64(len(content)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(string(sheets[0].CSV), ","+c.want+",") {
+			t.Errorf("%s in %s gives\n%s\nwant %s", c.value, c.cell, sheets[0].CSV, c.want)
+		}
 	}
 }
 
