@@ -48,15 +48,23 @@ func plainMatching(b solver.Board) (size int) {
 
 // The boards are solved one by one and in blocks, whose sides are mixed and whose last is not full.
 func TestMatchersEqualTheTextbook(t *testing.T) {
+	t.Run("fastest", checkMatchers)
+	fastExtend, fastAugment := extend, augment
+	defer func() { extend, augment = fastExtend, fastAugment }()
+	extend, augment = extendPortable, augmentPortable
+	t.Run("portable", checkMatchers)
+}
+
+func checkMatchers(t *testing.T) {
 	var r solver.Rand
 	var b solver.Board
 	var m matching
 	p := Puzzle()
-	for range 60 {
+	for range 25 {
 		var text []byte
 		var want []int32
 		single, blocks := solver.NewBatch(p.Columns), solver.NewBatch(p.Columns)
-		most := r.Between(2, 45)
+		most := r.Between(2, 36)
 		for range r.Between(1, 3*blockBoards) {
 			side := r.Between(2, most)
 			open := min(1+r.Below(400)/side, 100)

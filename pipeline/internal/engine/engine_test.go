@@ -97,9 +97,11 @@ func TestRowsDoNotDependOnHowTheTextIsCut(t *testing.T) {
 			t.Parallel()
 			rapid.Check(t, func(t *rapid.T) {
 				text, config := drawText(t, p), stating(p)
-				config.KeepBoards = true // so that the reference takes no fast path either
-				want := describe(t, config, Span{File: inMemory(text)})
-				config.KeepBoards, config.Workers = false, rapid.IntRange(1, 8).Draw(t, "workers")
+				plain := *p
+				plain.Variants = slices.Clone(p.Variants)
+				plain.Variants[0].MaxCells = math.MaxInt // a variant with a limit takes no fast path
+				want := describe(t, stating(&plain), Span{File: inMemory(text)})
+				config.KeepBoards, config.Workers = rapid.Bool().Draw(t, "keep"), rapid.IntRange(1, 8).Draw(t, "workers")
 				config.ChunkSize = int64(rapid.IntRange(max(7, len(text)/40), len(text)/2+7).Draw(t, "chunk"))
 				for name, got := range map[string][]string{
 					"in chunks": describe(t, config, Span{File: inMemory(text), To: math.MaxInt64}),

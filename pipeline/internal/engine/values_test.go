@@ -130,6 +130,7 @@ func TestKeptBoardsEqualTheReaders(t *testing.T) {
 		forms := map[string][]byte{
 			"the judge's text": text,
 			"CRLF and blanks":  bytes.ReplaceAll(text, newline, []byte(" \t\r\n")),
+			"blank lines":      fmt.Appendf(nil, "%s\n", bytes.Join(boardTexts(p, 7, 0, 200), []byte("\n\n \n"))),
 			"lower case":       bytes.ToLower(text),
 			"CSV":              fmt.Appendf(nil, "board\n\"%s\"\n", bytes.Join(boardTexts(p, 7, 0, 200), []byte("\"\n\""))),
 		}
