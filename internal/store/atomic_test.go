@@ -26,3 +26,22 @@ func TestAFailedWriteLeavesTheEarlierFileAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedSyncInTheBackgroundFailsTheCommit(t *testing.T) {
+	dir := t.TempDir()
+	w, err := CreateLocal(filepath.Join(dir, "out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	failure := errors.New("failure")
+	w.(*atomicFile).syncing.Go(func() error { return failure })
+	for range 3 {
+		if _, err := w.Write(make([]byte, syncEvery)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err = w.Commit()
+	if entries, _ := os.ReadDir(dir); !errors.Is(err, failure) || len(entries) > 0 {
+		t.Errorf("got %v, and the files %v", err, entries)
+	}
+}

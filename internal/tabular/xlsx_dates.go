@@ -39,7 +39,8 @@ func datesOf(book *excelize.File) (dates, error) {
 		case 14 <= id && id <= 17, 27 <= id && id <= 31, id == 36, id == 50, id == 51, id == 54, id == 57, id == 58: // the built-in dates
 			code = "y"
 		}
-		if strings.ContainsAny(code, "yd") {
+		// A place for digits, other than those of a second, makes it a number with a unit.
+		if strings.ContainsAny(code, "yd") && (!strings.ContainsAny(code, "0#") || strings.Contains(code, "s.0")) {
 			d.showsTime[i] = strings.Contains(code, "h")
 		}
 	}
@@ -60,8 +61,9 @@ func (d dates) iso(c sheetCell) string {
 	}
 	const dayMilliseconds, year10000 = 24 * 60 * 60 * 1000, 2_958_466
 	days, err := strconv.ParseFloat(*c.Value, 64)
-	if isInRange := days >= 0 && days < year10000; err != nil || !isInRange {
-		return *c.Value // Excel shows no date either
+	isUnreal := !d.from1904 && (days < 1 || days >= 60 && days < 61) // Excel's 0 January and 29 February of 1900
+	if isInRange := days >= 0 && days < year10000; err != nil || !isInRange || isUnreal {
+		return *c.Value
 	}
 	milliseconds := int64(math.Round(days * dayMilliseconds))
 	day, _ := excelize.ExcelDateToTime(float64(milliseconds/dayMilliseconds), d.from1904) // it fails only below 0

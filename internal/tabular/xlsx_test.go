@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestWorkbookIsReadAsExcelShowsIt(t *testing.T) {
@@ -34,6 +36,7 @@ func TestDatesKeepWhatTheirFormatsRound(t *testing.T) {
 		{"C2", "", "34.04309490740741", "1900-02-03T01:02:03.4"},
 		{"B2", "", "45356.99999884259", "2024-03-05T23:59:59.9"},
 		{"B2", "", "-3.5", "-3.5"},
+		{"B2", "", "60", "60"},
 		{"B2", ` t="d"`, "2024-03-05T13:04:05.678", "2024-03-05T13:04:05.678"},
 		{"B2", ` t="str"`, "45356", "45356"},
 	} {
@@ -46,6 +49,17 @@ func TestDatesKeepWhatTheirFormatsRound(t *testing.T) {
 		if !strings.Contains(string(sheets[0].CSV), ","+c.want+",") {
 			t.Errorf("%s in %s gives\n%s\nwant %s", c.value, c.cell, sheets[0].CSV, c.want)
 		}
+	}
+}
+
+func TestANumberWithAUnitIsNoDate(t *testing.T) {
+	book := excelize.NewFile()
+	style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("0.00 USD")})
+	var content bytes.Buffer
+	err = errors.Join(err, book.SetCellValue("Sheet1", "A1", 12.5), book.SetCellStyle("Sheet1", "A1", "A1", style), book.Write(&content))
+	sheets, readErr := ReadWorkbook(bytes.NewReader(content.Bytes()), int64(content.Len()))
+	if err = errors.Join(err, readErr); err != nil || !strings.HasPrefix(string(sheets[0].CSV), "12.5") {
+		t.Errorf("got %s, %v; want 12.5", sheets, err)
 	}
 }
 

@@ -22,6 +22,10 @@ func TestClosedSquaresDoNotBlock(t *testing.T) {
 	puzzletest.Expect(t, Puzzle(), "1\n0", "bishops=0")
 }
 
+func TestBlankLinesAfterABoardAreNoRows(t *testing.T) {
+	puzzletest.Expect(t, Puzzle(), "1\n1\n \t\n", "size=1 open_squares=1 bishops=1")
+}
+
 // plainMatching is the textbook algorithm, for boards beyond the reach of backtracking.
 func plainMatching(b solver.Board) (size int) {
 	owners := map[int]int{}

@@ -21,12 +21,14 @@ var allBoards = set(slices.Repeat([]uint64{^uint64(0)}, len(set{})))
 // is the set of boards for which it holds. So one operation takes the same step on all boards, and no branch
 // depends on a single one. Each board lies in the corner of the largest, and the squares around it are closed.
 type block struct {
+	lines [2 * maxBlockSide]line // first, so that no set lies across two cache lines
 	// rows holds each board's open squares, with bit c for column c. All others are 0.
-	rows         [blockBoards][maxBlockSide]uint64
+	rows [blockBoards][maxBlockSide]uint64
+	// places has each board's index in the results.
+	places       [blockBoards]int
 	boards, side int
 
 	edgesBySide [maxBlockSide + 1][]edge
-	lines       [2 * maxBlockSide]line
 	squares     [maxBlockSide*maxBlockSide + 64]uint64 // scratch space for slice
 }
 
@@ -44,6 +46,7 @@ type edge struct {
 	onPath         set // the search first reached the anti-diagonal through this square
 	diagonal, anti *line
 	square         int // in reading order
+	_              int // makes the size a multiple of a set's
 }
 
 // edges returns the squares with the shortest lines first.
@@ -65,7 +68,7 @@ func (m *block) edges() []edge {
 	return m.edgesBySide[side]
 }
 
-// match sets the size of a maximum matching for each board, and empties the block.
+// match sets the size of a maximum matching at each board's place, and leaves its rows 0.
 func (m *block) match(sizes []int32) {
 	edges, lines := m.edges(), m.lines[:2*m.side-1]
 	m.slice(edges)
@@ -90,17 +93,16 @@ func (m *block) match(sizes []int32) {
 		for extend(edges) {
 		}
 	}
-	for first := 0; first < len(sizes); first += 64 {
+	for first := 0; first < m.boards; first += 64 {
 		var held [64]uint64
 		for i := range lines {
 			held[i] = ^lines[i].free[first/64]
 		}
 		transpose(&held)
-		for b, antis := range held[:min(64, len(sizes)-first)] {
-			sizes[first+b] = int32(bits.OnesCount64(antis))
+		for b, antis := range held[:min(64, m.boards-first)] {
+			sizes[m.places[first+b]] = int32(bits.OnesCount64(antis))
 		}
 	}
-	m.boards, m.side = 0, 0
 }
 
 // slice moves the open squares from rows to edges. It joins as many rows as a word holds, and transposes them together.

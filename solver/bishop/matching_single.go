@@ -19,13 +19,34 @@ type matcher struct {
 
 // match returns the size of a maximum matching.
 func (m *matcher) match(b solver.Board) int {
-	diagonals := 2*b.Rows - 1
+	m.reset(b.Rows)
+	m.findEdges(b)
+	return m.matchEdges()
+}
+
+// matchPacked is match for a board of at most maxBlockSide rows, with bit c for column c. It leaves the rows 0.
+func (m *matcher) matchPacked(rows []uint64) int {
+	m.reset(len(rows))
+	for row, open := range rows {
+		edges := m.edges[len(rows)-1-row:] // of one word each, by column
+		for ; open != 0; open &= open - 1 {
+			edges[bits.TrailingZeros64(open)] |= (open & -open) << (row & 63)
+		}
+		rows[row] = 0
+	}
+	return m.matchEdges()
+}
+
+func (m *matcher) reset(side int) {
+	diagonals := 2*side - 1
 	m.words = (diagonals + 63) / 64
 	m.edges = filled(m.edges, diagonals*m.words, 0)
 	m.free = filled(m.free, m.words, ^uint64(0))
 	m.owner = slices.Grow(m.owner[:0], diagonals)[:diagonals]
-	m.findEdges(b)
+}
 
+func (m *matcher) matchEdges() int {
+	diagonals := len(m.owner)
 	m.unmatched = m.unmatched[:0]
 	for i := range diagonals {
 		diagonal := int32(nthShortest(i, diagonals))

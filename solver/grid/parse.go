@@ -105,7 +105,7 @@ func (r *reader) cutSize(text []byte) (height, width int64, rest []byte) {
 	var first line
 	first.numbers, first.count = r.numbersIn(text[:length])
 	height, width, isSize := r.size(&first)
-	rest = bytes.TrimRight(text[next:], "\r\n")
+	rest = bytes.TrimRight(text[next:], " \t\r\n")
 	if !isSize || len(rest) == 0 {
 		return 0, 0, text
 	}

@@ -153,10 +153,13 @@ func TestKeptBoardsEqualTheReaders(t *testing.T) {
 	}
 }
 
-// changeValue joins two values, cuts one in two, or puts a byte into one.
+// changeValue joins two values, cuts one in two, ends one with a blank line, or puts a byte into one.
 func changeValue(r *rapid.T, label string, texts [][]byte) [][]byte {
 	i := rapid.IntRange(0, len(texts)-2).Draw(r, "value "+label)
-	switch rapid.IntRange(0, 2).Draw(r, "change "+label) {
+	switch rapid.IntRange(0, 3).Draw(r, "change "+label) {
+	case 3:
+		texts[i] = slices.Concat(texts[i], []byte("\n \n"))
+		return texts
 	case 0:
 		return slices.Replace(texts, i, i+2, bytes.Join(texts[i:i+2], []byte{'\n'}))
 	case 1:

@@ -82,7 +82,7 @@ func (t *Tables) encodeAll(rows *engine.Rows) (*Boards, error) {
 			b.Source, original.UnknownKey))
 	}
 	if original.Indexed {
-		return nil, fmt.Errorf(`%s: JSON whose rows have an index, which would be lost; expected it as a column, as from pandas' reset_index().to_json(orient="records")`, b.Source)
+		return nil, fmt.Errorf(`%s: JSON whose rows may have an index of their own, which would be lost; expected it as a column, as from pandas' reset_index().to_json(orient="records")`, b.Source)
 	}
 	original.Truncate(len(records)) // a strict run ends at a reject
 	columns := table.Vectors(original.Text)

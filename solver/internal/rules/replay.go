@@ -95,6 +95,8 @@ func (p *Position) Judge(g *Game) Verdict {
 }
 
 // findLines sets a colour's four lines through a point, as far as Play needs them if no run is longer than four.
+// It goes down the nine rows around the point, while left and right follow the two diagonals across the columns.
+// A stone keeps its column's bit in every line but the vertical one, where it has its row's.
 func (p *Position) findLines(at Point, c fives.Colour) {
 	half := 32 * (c - fives.Black) & 63
 	var vertical, falling, rising uint64
@@ -116,18 +118,20 @@ func (p *Position) findLines(at Point, c fives.Colour) {
 func (p *Position) lay(steps Steps, size int) bool {
 	p.Board = fives.Board{}
 	rows := p.Board.Rows()
-	var all uint32 // the bits of all steps, with 0 for black and 1 for white
+	// A step is read as its row, its column and its kind, a byte each. Less Black, the kind of a move is 0 or 1.
+	const isWhite, soundBits = 1 << 16, 0x01_1F_1F
+	var all uint32 // the bits of all steps
 	for at := 0; at < len(steps)-3; at += StepBytes {
 		step := binary.LittleEndian.Uint32(steps[at:at+4:at+4]) - uint32(fives.Black)<<16
 		all |= step
-		rows[step&31] |= 1 << ((step>>8 | step>>11&32) & 63)
+		rows[step&31] |= 1 << ((step>>8 | step&isWhite/(isWhite/32)) & 63) // white's columns are 32 bits higher
 	}
 	// Each move has added a stone on the board, unless its point was taken or off it.
 	stones := 0
 	for _, row := range rows[:size] {
 		stones += bits.OnesCount32(uint32(row|row>>32) & (1<<(size&31) - 1))
 	}
-	return all&0xFE_E0_E0 == 0 && stones == steps.Len()-1
+	return all&(0xFF_FF_FF&^soundBits) == 0 && stones == steps.Len()-1
 }
 
 // Play makes a move, and sets v if that ends the game.
