@@ -12,17 +12,17 @@ DATA symbols<>+0(SB)/8, $0x57ffffffff42ffff
 DATA symbols<>+8(SB)/8, $0xff2effffffffffff
 GLOBL symbols<>(SB), RODATA|NOPTR, $16
 
-// CLASSIFY checks 32 cells and returns their white stones and all their stones, the last cell in bit 0.
-#define CLASSIFY(cells, white, stones) \
-	VPERMQ    $0x4E, cells, Y0; \
-	VPSHUFB   Y8, Y0, Y0; \
-	VPSHUFB   Y0, Y9, Y1; \
-	VPXOR     Y0, Y1, Y1; \
-	VPOR      Y1, Y10, Y10; \
-	VPSLLW    $7, Y0, Y1; \
-	VPADDB    Y0, Y0, Y0; \
-	VPMOVMSKB Y1, white; \
-	VPMOVMSKB Y0, stones
+// CLASSIFY checks the 32 cells at an offset from SI. It leaves them in reverse order, with the top bit
+// set for the white stones and for all stones.
+#define CLASSIFY(at, white, stones) \
+	VMOVDQU     (at+16)(SI), X0; \
+	VINSERTI128 $1, (at)(SI), Y0, Y0; \
+	VPSHUFB     Y8, Y0, Y0; \
+	VPSHUFB     Y0, Y9, Y1; \
+	VPXOR       Y0, Y1, Y1; \
+	VPOR        Y1, Y10, Y10; \
+	VPSLLW      $7, Y0, white; \
+	VPADDB      Y0, Y0, stones
 
 // ROUND is one round of the loop in addBlock: it takes R10, which is from, and leaves next.
 #define ROUND(next) \
@@ -41,12 +41,24 @@ TEXT ·addBlocksAVX2(SB), NOSPLIT, $0-33
 	VBROADCASTI128 reversed<>(SB), Y8
 	VBROADCASTI128 symbols<>(SB), Y9
 	VPXOR          Y10, Y10, Y10          // nonzero after a wrong cell
-	JMP            next
+	CMPQ           SI, cells_base+8(FP)
+	JLS            done
+	CLASSIFY(-32, Y2, Y3)
+	CLASSIFY(-64, Y4, Y5)
 
+// Each block is classified during the one before, so that the scan does not wait for it.
 block:
-	SUBQ    $64, SI
-	CLASSIFY(32(SI), R8, R10)
-	CLASSIFY(0(SI), AX, BX)
+	VPMOVMSKB Y2, R8
+	VPMOVMSKB Y3, R10
+	VPMOVMSKB Y4, AX
+	VPMOVMSKB Y5, BX
+	SUBQ      $64, SI
+	CMPQ      SI, cells_base+8(FP)
+	JLS       scan
+	CLASSIFY(-32, Y2, Y3)
+	CLASSIFY(-64, Y4, Y5)
+
+scan:
 	SHLQ    $32, AX
 	SHLQ    $32, BX
 	ORQ     AX, R8             // white
@@ -142,6 +154,7 @@ next:
 	CMPQ SI, cells_base+8(FP)
 	JHI  block
 
+done:
 	MOVQ   state+0(FP), AX
 	MOVQ   R12, scanState_weight(AX)
 	MOVQ   R13, scanState_value(AX)
