@@ -34,7 +34,6 @@ TEXT ·packAVX2(SB), NOSPLIT, $0-64
 row:
 	CMPQ       SI, R9
 	JHI        refuse
-	PREFETCHT0 1024(SI)            // a hint only, so it may point past the text
 	VPXOR      (SI), Y10, Y0
 	VPXOR      32(SI), Y10, Y1
 	VPAND      Y8, Y0, Y0
