@@ -19,6 +19,9 @@ type bitboard struct {
 	board        fives.Board
 	side         int // the rows from here on are empty
 	black, white int // the numbers of stones
+
+	// results holds the rows that are not yet added, all of that side. Adding them together spares most of the cost.
+	results []result
 }
 
 func (s *bitboard) resize(side int) {
@@ -49,15 +52,22 @@ func (s *bitboard) Solve(b solver.Board, out *solver.Batch) {
 		s.black += bits.OnesCount32(uint32(word))
 		s.white += bits.OnesCount32(uint32(word >> 32))
 	}
-	s.solvePacked(out)
+	s.solvePacked()
+	s.flush(out)
 }
 
-func (s *bitboard) solvePacked(out *solver.Batch) {
+func (s *bitboard) solvePacked() {
 	var verdict fives.Verdict
 	if rows := s.candidates(&s.board, s.side); rows != 0 {
 		verdict = s.board.FindRuns(rows)
 	}
-	addRow(out, s.side, &verdict, s.black, s.white)
+	s.results = append(s.results, result{})
+	s.results[len(s.results)-1].set(&verdict, s.black, s.white)
+}
+
+func (s *bitboard) flush(out *solver.Batch) {
+	addRows(out, s.side, s.results)
+	s.results = s.results[:0]
 }
 
 // packRow returns the first n cells as a row of a fives.Board. It may read the cells after them.
@@ -84,22 +94,23 @@ func packRow(cells []byte, n int) uint64 {
 func (s *bitboard) SolveClean(text []byte, limit int, line int64, out *solver.Batch) (int, int64) {
 	at := 0
 	for at < limit {
-		size := s.packNext(text[at:])
+		size := s.packNext(text[at:], out)
 		if size == 0 {
 			break
 		}
 		// Whatever follows, this is a board. If its block does not add up, the pipeline takes it back.
-		s.solvePacked(out)
+		s.solvePacked()
 		out.Lines = append(out.Lines, line)
 		at += size
 		line += int64(s.side)
 	}
+	s.flush(out)
 	return at, line
 }
 
 // packNext packs the board at the start of text and returns its bytes, or 0. Most boards have
 // the size of those before, so that is tried before a row is measured.
-func (s *bitboard) packNext(text []byte) (size int) {
+func (s *bitboard) packNext(text []byte, out *solver.Batch) (size int) {
 	if s.side != 0 {
 		size, s.black, s.white = s.pack(text, s.side, s.board.Rows())
 		if size != 0 {
@@ -110,6 +121,7 @@ func (s *bitboard) packNext(text []byte) (size int) {
 	if side == s.side || side < minSide || side > fives.MaxSide {
 		return 0
 	}
+	s.flush(out)
 	s.resize(side)
 	size, s.black, s.white = s.pack(text, side, s.board.Rows())
 	return size

@@ -2,6 +2,7 @@
 package omok
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/boardmill/boardmill/solver"
@@ -72,22 +73,50 @@ func Puzzle() *solver.Puzzle {
 	}
 }
 
-func addRow(out *solver.Batch, side int, v *fives.Verdict, black, white int) {
-	c := (*[columnCount]solver.Vector)(out.Columns)
+// A result is a board's row, less its side.
+type result struct {
+	row, col, black, white            int32
+	winner, direction, both, overline uint8
+}
+
+func (r *result) set(v *fives.Verdict, black, white int) {
 	// none has all bits set if there is no five. A branch on that would often be mispredicted.
 	none := (int32(v.First.Colour) - 1) >> 31
-	row := int32(v.First.Row+1)&^none | solver.NullInt32&none
-	col := int32(v.First.Col+1)&^none | solver.NullInt32&none
-	direction := uint8(v.First.Direction) | solver.NullCode&uint8(none)
-	c[sizeColumn].AddInt32(int32(side))
-	c[winnerColumn].AddCode(uint8(v.First.Colour))
-	c[rowColumn].AddInt32(row)
-	c[colColumn].AddInt32(col)
-	c[directionColumn].AddCode(direction)
-	c[bothColumn].AddBool(v.Both)
-	c[overlineColumn].AddBool(v.Overline)
-	c[blackColumn].AddInt32(int32(black))
-	c[whiteColumn].AddInt32(int32(white))
+	r.row = int32(v.First.Row+1)&^none | solver.NullInt32&none
+	r.col = int32(v.First.Col+1)&^none | solver.NullInt32&none
+	r.black, r.white = int32(black), int32(white)
+	r.winner, r.direction = uint8(v.First.Colour), uint8(v.First.Direction)|solver.NullCode&uint8(none)
+	r.both, r.overline = boolCode(v.Both), boolCode(v.Overline)
+}
+
+func boolCode(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func addRows(out *solver.Batch, side int, results []result) {
+	c, n := (*[columnCount]solver.Vector)(out.Columns), len(results)
+	sides, rows, cols := extend(&c[sizeColumn].Int32s, n), extend(&c[rowColumn].Int32s, n), extend(&c[colColumn].Int32s, n)
+	black, white := extend(&c[blackColumn].Int32s, n), extend(&c[whiteColumn].Int32s, n)
+	for i := range results {
+		r := &results[i]
+		sides[i], rows[i], cols[i], black[i], white[i] = int32(side), r.row, r.col, r.black, r.white
+	}
+	winners, directions := extend(&c[winnerColumn].Codes, n), extend(&c[directionColumn].Codes, n)
+	both, overlines := extend(&c[bothColumn].Codes, n), extend(&c[overlineColumn].Codes, n)
+	for i := range results {
+		r := &results[i]
+		winners[i], directions[i], both[i], overlines[i] = r.winner, r.direction, r.both, r.overline
+	}
+}
+
+// extend lengthens a slice by n values and returns them.
+func extend[T uint8 | int32](s *[]T, n int) []T {
+	had := len(*s)
+	*s = slices.Grow(*s, n)[:had+n]
+	return (*s)[had:][:n]
 }
 
 func answer(dst []byte, rows *solver.Batch, row int) []byte {
@@ -120,5 +149,7 @@ func (s *scanResult) addRun(length int, cell byte, direction, row, col int) {
 }
 
 func (s *scanResult) addTo(out *solver.Batch, side int) {
-	addRow(out, side, &s.Verdict, s.stones[fives.Black], s.stones[fives.White])
+	var r [1]result
+	r[0].set(&s.Verdict, s.stones[fives.Black], s.stones[fives.White])
+	addRows(out, side, r[:])
 }
