@@ -19,6 +19,8 @@ type dates struct {
 // formatLiterals matches what a number format shows as it is, and its colours and conditions.
 var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
+var digitPlace = regexp.MustCompile(`[0#?]|general`)
+
 func datesOf(book *excelize.File) (dates, error) {
 	properties, err := book.GetWorkbookProps()
 	d := dates{showsTime: map[int]bool{}, from1904: properties.Date1904 != nil && *properties.Date1904}
@@ -39,8 +41,10 @@ func datesOf(book *excelize.File) (dates, error) {
 		case 14 <= id && id <= 17, 27 <= id && id <= 31, id == 36, id == 50, id == 51, id == 54, id == 57, id == 58: // the built-in dates
 			code = "y"
 		}
-		// A place for digits, other than those of a second, makes it a number with a unit.
-		if strings.ContainsAny(code, "yd") && (!strings.ContainsAny(code, "0#") || strings.Contains(code, "s.0")) {
+		code, _, _ = strings.Cut(code, ";") // the others are for values below 0, and for text
+		// A format with a place for digits is that of a number with a unit, unless it has a year or seconds.
+		isNumber := digitPlace.MatchString(code) && !strings.Contains(code, "yy") && !strings.Contains(code, "ss")
+		if strings.ContainsAny(code, "yd") && !isNumber {
 			d.showsTime[i] = strings.Contains(code, "h")
 		}
 	}
@@ -48,7 +52,7 @@ func datesOf(book *excelize.File) (dates, error) {
 }
 
 // iso returns a cell's date, with its time if it has or shows one, to Excel's own precision of a millisecond.
-// It returns "" for any other cell.
+// A value that no calendar has stays a number. It returns "" for any other cell.
 func (d dates) iso(c sheetCell) string {
 	showsTime, isDate := d.showsTime[c.Style]
 	switch {

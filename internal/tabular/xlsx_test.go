@@ -37,6 +37,7 @@ func TestDatesKeepWhatTheirFormatsRound(t *testing.T) {
 		{"B2", "", "45356.99999884259", "2024-03-05T23:59:59.9"},
 		{"B2", "", "-3.5", "-3.5"},
 		{"B2", "", "60", "60"},
+		{"B2", "", "0.5", "0.5"},
 		{"B2", ` t="d"`, "2024-03-05T13:04:05.678", "2024-03-05T13:04:05.678"},
 		{"B2", ` t="str"`, "45356", "45356"},
 	} {
@@ -52,14 +53,19 @@ func TestDatesKeepWhatTheirFormatsRound(t *testing.T) {
 	}
 }
 
-func TestANumberWithAUnitIsNoDate(t *testing.T) {
-	book := excelize.NewFile()
-	style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("0.00 USD")})
-	var content bytes.Buffer
-	err = errors.Join(err, book.SetCellValue("Sheet1", "A1", 12.5), book.SetCellStyle("Sheet1", "A1", "A1", style), book.Write(&content))
-	sheets, readErr := ReadWorkbook(bytes.NewReader(content.Bytes()), int64(content.Len()))
-	if err = errors.Join(err, readErr); err != nil || !strings.HasPrefix(string(sheets[0].CSV), "12.5") {
-		t.Errorf("got %s, %v; want 12.5", sheets, err)
+func TestAFormatTellsADateFromANumberWithAUnit(t *testing.T) {
+	for format, isDate := range map[string]bool{
+		"dd/mm/yyyy;0": true, "[>0]dd/mm;0": true, "dd/mm/yyyy 00:00": true, "dd.mm. hh:mm:ss,000": true, "dddd": true,
+		"0.00 USD": false, "USD #": false, "General days": false, "?/? yd": false,
+	} {
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		var content bytes.Buffer
+		err = errors.Join(err, book.SetCellValue("Sheet1", "A1", 45356.5432), book.SetCellStyle("Sheet1", "A1", "A1", style), book.Write(&content))
+		sheets, readErr := ReadWorkbook(bytes.NewReader(content.Bytes()), int64(content.Len()))
+		if err = errors.Join(err, readErr); err != nil || (string(sheets[0].CSV) == "2024-03-05T13:02:12.48\n") != isDate {
+			t.Errorf("%s gives %s, %v", format, sheets, err)
+		}
 	}
 }
 

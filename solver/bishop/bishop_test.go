@@ -64,12 +64,11 @@ func checkMatchers(t *testing.T) {
 	var b solver.Board
 	var m matching
 	p := Puzzle()
-	for range 25 {
+	for most := 2; most <= maxBlockSide+2; most++ {
 		var text []byte
 		var want []int32
 		single, blocks := solver.NewBatch(p.Columns), solver.NewBatch(p.Columns)
-		most := r.Between(2, 36)
-		for range r.Between(1, 3*blockBoards) {
+		for range r.Between(5*most, 2*blockBoards) {
 			side := r.Between(2, most)
 			open := min(1+r.Below(400)/side, 100)
 			random(1, open, open)(&r, side, &b)
@@ -97,5 +96,14 @@ func TestBacktrackingRefusesLargeBoardsByName(t *testing.T) {
 	b.Reset(11, 11, '1')
 	if _, err := Puzzle().Solve(b, "backtrack"); err == nil || !strings.Contains(err.Error(), "at most 100 for the variant backtrack") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestBlanksThatAreCellsEndNoBoard(t *testing.T) {
+	reader := Puzzle().Format.NewReader(solver.Source{Cells: map[string]string{" ": "0"}})
+	for text, want := range map[string]string{"2\n1 \n1 ": "1010", "2\n11\n  \n": "1100", "1\n ": "0"} {
+		if item := reader.Parse([]byte(text)); item.Fault != nil || string(item.Board.Cells) != want {
+			t.Errorf("%q gives %s, %v; want %s", text, item.Board.Cells, item.Fault, want)
+		}
 	}
 }

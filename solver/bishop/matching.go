@@ -62,7 +62,7 @@ func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 }
 
 // finishBlock sets the bishops of a block's boards, and empties it. A block costs nearly as much for one board
-// as for all: about as much as matching twice as many boards as it has rows, one by one.
+// as for all: about as much as matching 2×side boards one by one.
 func (m *matching) finishBlock(b *block, out *solver.Batch) {
 	bishops := out.Columns[bishopsColumn].Int32s
 	if b.boards > 2*b.side {

@@ -105,7 +105,10 @@ func (r *reader) cutSize(text []byte) (height, width int64, rest []byte) {
 	var first line
 	first.numbers, first.count = r.numbersIn(text[:length])
 	height, width, isSize := r.size(&first)
-	rest = bytes.TrimRight(text[next:], " \t\r\n")
+	rest = bytes.TrimRight(text[next:], "\r\n")
+	if r.blank.spellings == 0 { // otherwise a blank is a cell
+		rest = bytes.TrimRight(rest, " \t\r\n")
+	}
 	if !isSize || len(rest) == 0 {
 		return 0, 0, text
 	}

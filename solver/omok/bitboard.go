@@ -20,7 +20,7 @@ type bitboard struct {
 	side         int // the rows from here on are empty
 	black, white int // the numbers of stones
 
-	// results holds the rows that are not yet added, all of that side. Adding them together spares most of the cost.
+	// results are not yet in the batch, since adding many at once costs less. They share one side, so flush comes before resize.
 	results []result
 }
 

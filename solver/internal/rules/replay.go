@@ -124,7 +124,7 @@ func (p *Position) lay(steps Steps, size int) bool {
 	for at := 0; at < len(steps)-3; at += StepBytes {
 		step := binary.LittleEndian.Uint32(steps[at:at+4:at+4]) - uint32(fives.Black)<<16
 		all |= step
-		rows[step&31] |= 1 << ((step>>8 | step&isWhite/(isWhite/32)) & 63) // white's columns are 32 bits higher
+		rows[step&31] |= 1 << ((step>>8 | (step&isWhite)/(isWhite/32)) & 63) // white's columns are 32 bits higher
 	}
 	// Each move has added a stone on the board, unless its point was taken or off it.
 	stones := 0
