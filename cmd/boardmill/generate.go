@@ -16,7 +16,6 @@ import (
 )
 
 func generateCommand() *cobra.Command {
-	puzzles := builtIn
 	var corpus datasets.Corpus
 	var output string
 	var quiet bool
@@ -30,12 +29,12 @@ Board i depends only on the puzzle, the kind, the size, the seed and i.
 		Example: `  boardmill generate omok -n 1000000 -o omok.txt
   boardmill generate stones -n 10 --kind overflow --seed 7
   boardmill generate bishop -n 500 --size 40 -o bishops.parquet`,
-		ValidArgs: cli.PuzzleNames(puzzles),
+		ValidArgs: cli.PuzzleNames(builtIn),
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) != 1 || args[0] == "" {
 				return fmt.Errorf("%s; expected one puzzle (see 'boardmill list')", human.Count(len(args), "argument"))
 			}
-			corpus.Puzzle, err = puzzles.Find(args[0])
+			corpus.Puzzle, err = builtIn.Find(args[0])
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return generate(cmd, corpus, output, quiet) },
@@ -49,7 +48,7 @@ Board i depends only on the puzzle, the kind, the size, the seed and i.
 	cli.AddWorkersFlag(cmd, &corpus.Workers)
 	cli.AddQuietFlag(cmd, &quiet)
 	var kinds []string
-	for _, p := range puzzles {
+	for _, p := range builtIn {
 		for _, kind := range p.Kinds {
 			kinds = append(kinds, kind.Name+"\t"+p.Name)
 		}

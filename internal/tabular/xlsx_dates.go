@@ -19,8 +19,6 @@ type dates struct {
 // formatLiterals matches what a number format shows as it is, and its colours and conditions.
 var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
-var digitPlace = regexp.MustCompile(`[0#?]|general`)
-
 func datesOf(book *excelize.File) (dates, error) {
 	properties, err := book.GetWorkbookProps()
 	d := dates{showsTime: map[int]bool{}, from1904: properties.Date1904 != nil && *properties.Date1904}
@@ -43,7 +41,8 @@ func datesOf(book *excelize.File) (dates, error) {
 		}
 		code, _, _ = strings.Cut(code, ";") // the others are for values below 0, and for text
 		// A format with a place for digits is that of a number with a unit, unless it has a year or seconds.
-		isNumber := digitPlace.MatchString(code) && !strings.Contains(code, "yy") && !strings.Contains(code, "ss")
+		hasDigits := strings.ContainsAny(code, "0#?") || strings.Contains(code, "general")
+		isNumber := hasDigits && !strings.Contains(code, "yy") && !strings.Contains(code, "ss")
 		if strings.ContainsAny(code, "yd") && !isNumber {
 			d.showsTime[i] = strings.Contains(code, "h")
 		}

@@ -13,14 +13,6 @@ type matching struct {
 	single matcher
 }
 
-// nthShortest returns the diagonal at index n in order of length. The shortest lie in the two corners.
-func nthShortest(n, diagonals int) int {
-	if n%2 == 1 {
-		return diagonals - 1 - n/2
-	}
-	return n / 2
-}
-
 func (m *matching) Solve(b solver.Board, out *solver.Batch) {
 	addRow(out, b.Rows, openSquares(b), m.single.match(b))
 }
@@ -51,8 +43,10 @@ func (m *matching) SolveClean(text []byte, limit int, line int64, out *solver.Ba
 		}
 		line += int64(board.Rows) + 1
 		taken, nextLine = end, line
-		for at, board = end, next; board.Rows == 0 && clean.LineEnd(text, at) != 0; line++ {
-			at = clean.LineEnd(text, at)
+		for at, board = end, next; board.Rows == 0; line++ {
+			if at = clean.LineEnd(text, at); at == 0 {
+				break
+			}
 			board = clean.Side(text, at)
 		}
 	}

@@ -63,6 +63,14 @@ func (m *matcher) matchEdges() int {
 	return diagonals - len(m.unmatched)
 }
 
+// nthShortest returns the diagonal at index n in order of length. The shortest lie in the two corners.
+func nthShortest(n, diagonals int) int {
+	if n%2 == 1 {
+		return diagonals - 1 - n/2
+	}
+	return n / 2
+}
+
 // findEdges works in bands of rows, so that the diagonals' cells stay in the cache.
 func (m *matcher) findEdges(b solver.Board) {
 	// Each row down a diagonal is two anti-diagonals further, so 32 rows fill one word.

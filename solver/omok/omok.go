@@ -2,11 +2,11 @@
 package omok
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/grid"
+	"github.com/boardmill/boardmill/solver/internal/clean"
 	"github.com/boardmill/boardmill/solver/internal/fives"
 )
 
@@ -98,25 +98,18 @@ func boolCode(b bool) uint8 {
 
 func addRows(out *solver.Batch, side int, results []result) {
 	c, n := (*[columnCount]solver.Vector)(out.Columns), len(results)
-	sides, rows, cols := extend(&c[sizeColumn].Int32s, n), extend(&c[rowColumn].Int32s, n), extend(&c[colColumn].Int32s, n)
-	black, white := extend(&c[blackColumn].Int32s, n), extend(&c[whiteColumn].Int32s, n)
+	sides, rows, cols := clean.Extend(&c[sizeColumn].Int32s, n), clean.Extend(&c[rowColumn].Int32s, n), clean.Extend(&c[colColumn].Int32s, n)
+	black, white := clean.Extend(&c[blackColumn].Int32s, n), clean.Extend(&c[whiteColumn].Int32s, n)
 	for i := range results {
 		r := &results[i]
 		sides[i], rows[i], cols[i], black[i], white[i] = int32(side), r.row, r.col, r.black, r.white
 	}
-	winners, directions := extend(&c[winnerColumn].Codes, n), extend(&c[directionColumn].Codes, n)
-	both, overlines := extend(&c[bothColumn].Codes, n), extend(&c[overlineColumn].Codes, n)
+	winners, directions := clean.Extend(&c[winnerColumn].Codes, n), clean.Extend(&c[directionColumn].Codes, n)
+	both, overlines := clean.Extend(&c[bothColumn].Codes, n), clean.Extend(&c[overlineColumn].Codes, n)
 	for i := range results {
 		r := &results[i]
 		winners[i], directions[i], both[i], overlines[i] = r.winner, r.direction, r.both, r.overline
 	}
-}
-
-// extend lengthens a slice by n values and returns them.
-func extend[T uint8 | int32](s *[]T, n int) []T {
-	had := len(*s)
-	*s = slices.Grow(*s, n)[:had+n]
-	return (*s)[had:][:n]
 }
 
 func answer(dst []byte, rows *solver.Batch, row int) []byte {

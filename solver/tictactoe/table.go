@@ -81,16 +81,16 @@ func (t table) SolveClean(text []byte, limit int, line int64, out *solver.Batch)
 		if boards == 0 {
 			return at, line
 		}
-		c[validColumn].Codes = c[validColumn].Codes[:len(c[validColumn].Codes)+boards]
-		c[reasonColumn].Codes = c[reasonColumn].Codes[:len(c[reasonColumn].Codes)+boards]
-		c[xColumn].Int32s = c[xColumn].Int32s[:len(c[xColumn].Int32s)+boards]
-		c[oColumn].Int32s = c[oColumn].Int32s[:len(c[oColumn].Int32s)+boards]
+		clean.Extend(&c[validColumn].Codes, boards)
+		clean.Extend(&c[reasonColumn].Codes, boards)
+		clean.Extend(&c[xColumn].Int32s, boards)
+		clean.Extend(&c[oColumn].Int32s, boards)
 		lines := room(&out.Lines, most)
-		for i := 0; i < boards && i < blockBoards-3; i += 4 {
+		for i := 0; i < boards && i < blockBoards-3; i += 4 { // the second test spares the bounds checks
 			first := line + int64(i)
 			*(*[4]int64)(lines[i:]) = [4]int64{first, first + 1, first + 2, first + 3}
 		}
-		out.Lines = out.Lines[:len(out.Lines)+boards]
+		clean.Extend(&out.Lines, boards)
 		at += size
 		line += int64(boards)
 	}

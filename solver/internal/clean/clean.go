@@ -5,6 +5,15 @@
 // input. No kernel reads outside the slice that it is given.
 package clean
 
+import "slices"
+
+// Extend lengthens a column by n values and returns them. Values that were written into its spare capacity stay.
+func Extend[T uint8 | int32 | int64](column *[]T, n int) []T {
+	had := len(*column)
+	*column = slices.Grow(*column, n)[:had+n]
+	return (*column)[had:][:n]
+}
+
 // LineEnd returns where the next line starts, if only blanks are left of this one at text[at].
 // Otherwise it returns 0.
 func LineEnd(text []byte, at int) int {
